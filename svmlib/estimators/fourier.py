@@ -25,7 +25,9 @@ def frequencies(
     """Random columns ω and the height h for which k(x, z) is the mean of h·cos(ω·(x − z))."""
     # The types must match exactly, because a subclass may have changed the formula.
     if type(kernel) is kernels.Gaussian:
-        return random.normal(size=shape) / kernel.sigma, 1.0
+        omega = random.standard_normal(shape)
+        omega /= kernel.sigma
+        return omega, 1.0
     if type(kernel) is kernels.Laplacian:  # Cauchy's distribution, in d dimensions
         return random.normal(size=shape) / np.abs(random.normal(size=shape[1])) / kernel.sigma, 1.0
     match kernel:

@@ -1,5 +1,6 @@
 """Principal component analysis in feature space."""
 
+from contextlib import nullcontext
 from typing import Any, Self
 
 import numpy as np
@@ -11,10 +12,13 @@ from svmlib.estimators.features import FeatureMap, gram_matrix
 from svmlib.estimators.inputs import check_count
 from svmlib.estimators.space import Expansion, Space
 from svmlib.problem import EPS
+from svmlib.tiles.threads import borrowed_cores
 
 # Lanczos's method needs only products with K. It wins while it seeks under this share of the
 # eigenvectors, and is given up after this many restarts.
 _FEW, _RESTARTS = 0.04, 20
+# Up to this many points, NumPy's and SciPy's threads lose more in each other's way than they gain.
+_ONE_THREAD = 500
 
 #: Leading eigenvalues in falling order, their eigenvectors, and the sum of all the eigenvalues.
 Spectrum = tuple[np.ndarray, np.ndarray, float]
@@ -24,8 +28,8 @@ def _lanczos(K: np.ndarray, size: float, count: int) -> tuple[np.ndarray, np.nda
     """Leading eigenpairs of K centred, or none. Centring the vectors saves rewriting K."""
 
     def product(v: np.ndarray) -> np.ndarray:
-        u = blas.dsymv(1 / size, K.T, v - v.mean())
-        return u - u.mean()
+        u = blas.dsymv(1 / size, K.T, v - v.sum() / len(v))  # v.mean() takes twice as long
+        return u - u.sum() / len(u)
 
     operator = LinearOperator(K.shape, product, dtype=float)
     start = np.random.default_rng(0).normal(size=len(K))
@@ -110,10 +114,11 @@ class KernelPCA(FeatureMap):
         if explicit and points.shape[1] < N:
             eigenvalues, V, total = _from_features(points - mean, count)
         else:
-            K = gram_matrix(space.kernel, points - mean if explicit else points)
-            # Not a matrix product: NumPy's threads would still be spinning when SciPy's start.
-            means = np.einsum("ij,j", K, np.full(N, 1 / N))
-            eigenvalues, V, total = _from_gram(K, means, count)
+            with borrowed_cores() if N <= _ONE_THREAD else nullcontext():
+                K = gram_matrix(space.kernel, points - mean if explicit else points)
+                # Not a matrix product: NumPy's threads would still be spinning when SciPy's start.
+                means = np.einsum("ij,j", K, np.full(N, 1 / N))
+                eigenvalues, V, total = _from_gram(K, means, count)
 
         # Signed by the first of the largest entries, so that rounding cannot decide a tie.
         sizes = np.abs(V)

@@ -77,7 +77,8 @@ def _as_table(X: Any, name: str) -> np.ndarray:
 def as_vectors(X: Any, name: str = "X") -> np.ndarray:
     """Return X as a finite float64 matrix with one point in each row."""
     A = _as_table(X, name)
-    if not (np.isfinite(A.min()) and np.isfinite(A.max())):  # which takes no memory
+    # The sum takes one pass and no memory. It can also overflow, so it only raises the suspicion.
+    if not math.isfinite(np.einsum("ij->", A)) and not np.isfinite([A.min(), A.max()]).all():
         i, j = np.argwhere(~np.isfinite(A))[0]
         raise ValueError(
             f"Input {name} contains {'NaN' if np.isnan(A[i, j]) else 'infinity'} in row {i}, "

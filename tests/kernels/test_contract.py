@@ -165,3 +165,9 @@ def test_import_is_light():
 @pytest.mark.parametrize("name", MODULES)
 def test_docstring_examples(name):
     assert doctest.testmod(importlib.import_module(name)).failed == 0
+
+
+def test_entries_whose_sum_overflows_are_still_finite():
+    assert k.Linear().prepare(np.full((3, 2), 1e308)).shape == (3, 2)
+    with pytest.raises(ValueError, match="infinity in row 0, column 1"):
+        k.Linear().prepare(np.array([[0, np.inf], [-np.inf, 0]]))
