@@ -185,7 +185,8 @@ class Solution:
     A solver that already knows the `values` f = Kβ may pass them on. For a linear problem it
     may also give `w`: when C is huge, Σ βᵢxᵢ is a small difference of huge terms, and cannot be
     recovered from the rounded α. For the same reason `net` may give β without those of its
-    terms that cancel exactly.
+    terms that cancel exactly. One that has checked the KKT conditions on values computed afresh,
+    and found nothing amiss, may give the bias `b` at which they hold.
     """
 
     alpha: np.ndarray
@@ -194,6 +195,7 @@ class Solution:
     values: np.ndarray | None = None
     w: np.ndarray | None = None
     net: np.ndarray | None = None
+    b: float | None = None
 
 
 # Called as solver(problem, tol=..., max_iter=..., start=...). `start` is a feasible α or None,

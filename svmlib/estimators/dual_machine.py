@@ -18,6 +18,8 @@ from svmlib.solvers import solve
 
 # A table of more numbers than this is not copied without good reason.
 _LARGE = 20_000_000
+#: Up to this many points, a problem is taken to be a worked example, not worth loading numba for.
+BY_HAND = 20
 
 
 def worth_centring(points: np.ndarray) -> bool:
@@ -77,14 +79,18 @@ class DualMachine(KernelMachine):
             )
         return semidefinite
 
-    def _solve(self, problem: DualProblem, semidefinite: bool, polish: bool = True) -> Solution:
+    def _solve(
+        self, problem: DualProblem, semidefinite: bool, polish: bool = True, short: bool = True
+    ) -> Solution:
         tol = check_parameter("tol", self.tol)
         max_iter = None if self.max_iter is None else check_count("max_iter", self.max_iter)
         cache_size = check_parameter("cache_size", self.cache_size)
         solver = "smo" if self.solver == "cvxpy" and not semidefinite else self.solver
 
         def run(problem: DualProblem, start: np.ndarray | None) -> Solution:
-            return solve(problem, solver, tol, max_iter, start, cache_size, self.progress, polish)
+            return solve(
+                problem, solver, tol, max_iter, start, cache_size, self.progress, polish, short
+            )
 
         unlimited = solver == "auto" and max_iter is None
         solution = sift(problem, run, tol) if unlimited else run(problem, None)

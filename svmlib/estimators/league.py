@@ -14,13 +14,12 @@ from svmlib import kernels
 from svmlib.certificate import Certificate, assess
 from svmlib.estimators.multiclass import Contest, Outcome
 from svmlib.estimators.space import Space
-from svmlib.problem import EPS, DualProblem, Solution
+from svmlib.problem import DualProblem, Solution
 from svmlib.solvers.fast.budget import Budget
 from svmlib.solvers.fast.decomposition import descend, solve_part
 from svmlib.solvers.fast.polish import polish, review
 from svmlib.solvers.fast.rows import SMALL, StoredRows, combine_rows
 from svmlib.solvers.fast.state import State
-from svmlib.solvers.finish import harmless_rounding
 from svmlib.tiles import form_of
 
 # A pair that needs more steps than this for each point is not an easy one.
@@ -98,18 +97,17 @@ class League:
             steps = solve_part(state, K, tol, _STEPS * N)
 
         now = polish(state, K, y) if exactly else review(state, K, y)
-        if not (now and now.floor - now.ceiling <= tol and EPS * now.size < harmless_rounding(tol)):
+        if not (now and now.meets(tol)):
             return None
         if not (square := state.beta @ (y - state.bias)) > 0:
             return None
-        b = (now.floor + now.ceiling) / 2
         w = combine_rows(self.points, at, state.beta) if self.is_linear else None
         beta = np.empty(N)
         beta[order] = state.beta
         later = partial(
-            _certificate, self.space, self.points, self.place, self.C, contest, beta, b, tol
+            _certificate, self.space, self.points, self.place, self.C, contest, beta, now.b, tol
         )
-        return Outcome(np.abs(beta), beta, w, b, square**-0.5, steps, later)
+        return Outcome(np.abs(beta), beta, w, now.b, square**-0.5, steps, later)
 
 
 def _certificate(

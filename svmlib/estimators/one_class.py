@@ -8,8 +8,9 @@ from sklearn.base import OutlierMixin
 
 from svmlib import kernels
 from svmlib.certificate.wording import NOVELTY
-from svmlib.estimators.dual_machine import DualMachine, decision_function, unit_for
+from svmlib.estimators.dual_machine import BY_HAND, decision_function, unit_for
 from svmlib.estimators.inputs import check_parameter, read_weights
+from svmlib.estimators.pending import Pending, SingleMachine
 from svmlib.estimators.space import Space, middle_value
 from svmlib.problem import EPS, DualProblem
 
@@ -40,7 +41,7 @@ def novelty_problem(
     return problem
 
 
-class OneClassSVM(OutlierMixin, DualMachine):
+class OneClassSVM(OutlierMixin, SingleMachine):
     """Cut the data off from the origin: minimise ½‖w‖² + Σξᵢ − νNρ with w·φ(xᵢ) ≥ ρ − ξᵢ, ξᵢ ≥ 0.
 
     A point is novel if f(x) = w·φ(x) − ρ is negative. The dual has 0 ≤ αᵢ ≤ 1 and Σαᵢ = νN, as in
@@ -114,23 +115,26 @@ class OneClassSVM(OutlierMixin, DualMachine):
         size = total * (middle_value(squares) or squares.max())
         unit = unit_for(size)
         problem = novelty_problem(space.kernel, points, weights[kept] / unit, nu)
-        solution = self._solve(problem, semidefinite)
-        certificate = self._assess(problem, solution, kept, semidefinite)
+        solution = self._solve(problem, semidefinite, short=len(points) <= BY_HAND)
         # The problem's objective is ½αᵀKα / unit², so this restates it as well as f.
-        certificate = certificate._restated(unit)
-        self._warn_unless_optimal(certificate, semidefinite, "Scale the features")
-        if 0 <= -2 * certificate.dual <= 1e-13 * total * size:
+        certificate = self._judge(problem, solution, kept, semidefinite)._restated(unit)
+        if isinstance(certificate, Pending):
+            square, error = abs(solution.alpha @ solution.values) * unit * unit, 0.0
+        else:
+            self._warn_unless_optimal(certificate, semidefinite, "Scale the features")
+            square = -2 * certificate.dual
+            error = certificate.slack[kept][solution.alpha < problem.upper].max(initial=0)
+        if 0 <= square <= 1e-13 * total * size:
             warnings.warn(
                 "The points surround the origin of feature space, so w = 0 and no point can be "
                 "told from another. Use a kernel such as kernels.Gaussian, or raise nu.",
                 stacklevel=2,
             )
-        error = certificate.slack[kept][solution.alpha < problem.upper].max(initial=0)
         b = certificate.b + error + 1000 * EPS * size
 
         self._remember_columns(X, kernel)
         self._function = decision_function(space, problem, solution, b, unit)
-        self.certificate_ = certificate
+        self._keep_certificate(certificate)
         self.alpha_ = np.zeros(len(given))
         self.alpha_[kept] = unit * solution.alpha
         self._keep_support(given, self.alpha_)

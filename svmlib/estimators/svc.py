@@ -11,6 +11,7 @@ from svmlib.certificate import Certificate, Certificates
 from svmlib.estimators import multiclass
 from svmlib.estimators.classification import class_factors, refuse_conflicts
 from svmlib.estimators.dual_machine import (
+    BY_HAND,
     DualMachine,
     decision_function,
     upper_bounds,
@@ -20,7 +21,6 @@ from svmlib.estimators.inputs import check_choice, check_parameter, read_labels,
 from svmlib.estimators.multiclass import Contest, Outcome
 from svmlib.estimators.space import Space
 from svmlib.problem import DualProblem, NotSeparableError
-from svmlib.tiles import TINY
 
 # With many classes and more rows than this, a machine that has met `tol` is not finished exactly.
 _EXACT = 500
@@ -173,7 +173,7 @@ class SVC(ClassifierMixin, DualMachine):
         decide = partial(
             self._decide, space=space, points=points, upper=upper, semidefinite=semidefinite
         )
-        many = len(contests) > 1 and len(upper) > TINY
+        many = len(contests) > 1 and len(upper) > BY_HAND
         plain = self.solver == "auto" and self.max_iter is None and not self.progress
         if not (many and plain and semidefinite and np.isfinite(upper).all()):
             return [decide(contest) for contest in contests]

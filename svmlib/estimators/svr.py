@@ -8,7 +8,7 @@ from sklearn.base import RegressorMixin
 
 from svmlib import kernels
 from svmlib.certificate.wording import REGRESSION
-from svmlib.estimators.dual_machine import DualMachine, decision_function, unit_for, worth_centring
+from svmlib.estimators.dual_machine import BY_HAND, decision_function, unit_for, worth_centring
 from svmlib.estimators.inputs import (
     check_given,
     check_parameter,
@@ -16,6 +16,7 @@ from svmlib.estimators.inputs import (
     read_numbers,
     read_weights,
 )
+from svmlib.estimators.pending import Pending, SingleMachine
 from svmlib.estimators.space import Space, middle_value
 from svmlib.problem import DualProblem
 
@@ -25,12 +26,12 @@ def tube_problem(
 ) -> DualProblem:
     """The dual of regression. Each point has two variables: α with the sign +1, α* with −1."""
     N = len(y)
-    rows, signs = np.tile(np.arange(N), 2), np.repeat([1.0, -1.0], N)
+    rows, signs = np.arange(2 * N) % N, np.array([1.0, -1.0]).repeat(N)
     p = epsilon - signs * y[rows]
     return DualProblem(kernel, points, rows, signs, p, upper=C[rows], start=np.zeros(2 * N))
 
 
-class SVR(RegressorMixin, DualMachine):
+class SVR(RegressorMixin, SingleMachine):
     """The flattest function that nearly fits: minimise ½‖w‖² + Σ Cᵢ max(0, |yᵢ − f(xᵢ)| − ε).
 
     Here f(x) = w·φ(x) + b = Σ (αᵢ − αᵢ*) k(xᵢ, x) + b. An error within the *tube* ±ε is free.
@@ -109,26 +110,29 @@ class SVR(RegressorMixin, DualMachine):
 
         # The bias absorbs a shift of y, and dividing y, ε and C by a unit only divides f by it.
         middle = float(middle_value(y))
-        distances = np.abs(y - middle)
-        unit = unit_for(np.median(distances) or distances.max())
+        distances = np.sort(np.abs(y - middle))  # on short arrays, far quicker than np.median
+        median = (distances[(len(y) - 1) // 2] + distances[len(y) // 2]) / 2
+        unit = unit_for(median or distances[-1])
         if C * float(weights.max()) / unit > 1e300:
             raise ValueError("C · weight would overflow beside these targets. Lower it.")
         upper = C * weights[kept] / unit
         problem = tube_problem(space.kernel, points, (y - middle) / unit, upper, epsilon / unit)
-        solution = self._solve(problem, semidefinite)
+        solution = self._solve(problem, semidefinite, short=len(points) <= BY_HAND)
         # If ε = 0, a point's two multipliers can rise together at no cost. Keep only the excess.
         net = problem.per_point(problem.signs * solution.alpha)
         solution = replace(solution, alpha=np.maximum(problem.signs * net[problem.rows], 0))
-        certificate = self._assess(problem, solution, kept, semidefinite)
+        certificate = self._judge(problem, solution, kept, semidefinite)
         b = unit * certificate.b + middle
         function = decision_function(space, problem, solution, b, unit)
         certificate = certificate._restated(unit, middle - float(function.shift))
-        self._warn_unless_optimal(certificate, semidefinite, "Scale the features or lower C")
+        if not isinstance(certificate, Pending):
+            self._warn_unless_optimal(certificate, semidefinite, "Scale the features or lower C")
 
         self._remember_columns(X, kernel)
-        self._function, self.certificate_ = function, certificate
+        self._function = function
+        self._keep_certificate(certificate)
         self.alpha_, self.alpha_star_ = np.zeros((2, len(given)))
-        self.alpha_[kept], self.alpha_star_[kept] = np.split(unit * solution.alpha, 2)
+        self.alpha_[kept], self.alpha_star_[kept] = unit * solution.alpha.reshape(2, -1)
         self._keep_support(given, self.alpha_ - self.alpha_star_)
         self.intercept_ = np.array([certificate.b])
         self.n_iter_ = solution.iterations

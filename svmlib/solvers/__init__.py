@@ -26,16 +26,18 @@ def solve(
     cache_size: float = 200,
     progress: bool = False,
     polish: bool = True,
+    short: bool = True,
 ) -> Solution:
     """Run the named solver, from near `start` if one is given, and finish its answer exactly.
 
     A solver that uses up a given `max_iter` is left where it stopped, and so, without `polish`,
     is one that can be trusted to have met `tol`. Only "auto" has a cache, of `cache_size`
-    megabytes, and a `progress` bar. It leaves a tiny problem to "smo", and numba unloaded.
+    megabytes, and a `progress` bar. If the `short` solver is allowed, "auto" leaves a tiny problem
+    to it, and numba unloaded.
     """
     if not isinstance(solver, str) or solver not in SOLVERS:
         raise ValueError(f"solver={solver!r} is unknown. Choose one of {sorted(SOLVERS)}.")
-    if solver == "auto" and problem.size <= TINY and polish and not progress:
+    if solver == "auto" and problem.size <= TINY and short and polish and not progress:
         solver = "smo"
     module, function = SOLVERS[solver]
     run: Solver = getattr(import_module(f"{__name__}.{module}"), function)
@@ -54,6 +56,6 @@ def solve(
         if solver == "auto" and solution.converged:
             from svmlib.solvers.fast.polish import polished
 
-            if exact := polished(problem, solution):
+            if exact := polished(problem, solution, tol):
                 return exact
         return finish(problem, solution, tol)

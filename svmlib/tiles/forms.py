@@ -138,7 +138,7 @@ def _gaussian_form(kernel: kernels.Gaussian, points: np.ndarray) -> Form:
         from svmlib.tiles.sparse import GaussianOnSparse
 
         return GaussianOnSparse(kernel, points.shape[1], density)
-    centre = sample.mean(axis=0)
+    centre = sample.sum(axis=0) / len(sample)
     if longest < _NEAR_CENTRE or np.ptp(points, axis=0).max() < _NEAR_CENTRE * sigma:
         return GaussianByProducts(kernel, centre)
     return GaussianByDifferences(kernel, points)

@@ -26,7 +26,7 @@ class Budget:
         self.steps = 0
         self._most_steps = max_iter or np.inf
         self._patience = _PATIENCE * problem.size + 10 * _ROUND
-        self._rounding = EPS * np.abs(problem.diagonal).mean()  # for each unit of Σ|β|
+        self._rounding = EPS * np.abs(problem.diagonal).sum() / problem.size  # per unit of Σ|β|
         self._report = report
 
     @property

@@ -14,6 +14,7 @@ from svmlib.solvers.fast.inner import optimise
 from svmlib.solvers.fast.newton import newton
 from svmlib.solvers.fast.rows import SMALL, StoredRows, combine_rows
 from svmlib.solvers.fast.state import State
+from svmlib.solvers.finish import harmless_rounding
 from svmlib.tiles.compiled import compiled
 
 # The sizes of Σ|βⱼKᵢⱼ|, in units of the targets, that we take on. With less, f is lost in rounding
@@ -38,6 +39,17 @@ class Review(NamedTuple):
     #: The least distance from a free variable to a bound, as a share of the largest variable.
     clearance: float
 
+    @property
+    def b(self) -> float:
+        """The middle of the biases that the variables allow."""
+        return (self.floor + self.ceiling) / 2
+
+    def meets(self, tol: float) -> bool:
+        """Whether the KKT conditions hold at `b` to within tol, beyond the doubt of rounding."""
+        return -np.inf < self.floor - self.ceiling <= tol and EPS * self.size < harmless_rounding(
+            tol
+        )
+
 
 def review(state: State, K: np.ndarray, targets: np.ndarray) -> Review:
     """Compute the state's biases afresh, free of the error that many small updates gather."""
@@ -49,7 +61,9 @@ def polish(state: State, K: np.ndarray, targets: np.ndarray) -> Review | None:
     """Improve a nearly optimal state in place until only rounding error is left, or give up."""
     unit = float(np.abs(targets).max())
     now = Review(*_review(K, state.beta, state.low, state.high, state.bias))
-    if not (_LEAST * unit <= now.size <= _MOST * (unit or 1) and now.free <= _FEW_FREE):
+    # Where every target is 0, as for one class, the bias sets the scale of f.
+    most = _MOST * (unit or max(1, abs(now.ceiling)))
+    if not (_LEAST * unit <= now.size <= most and now.free <= _FEW_FREE):
         return None
     for _ in range(_ROUNDS):
         newton(K, state, repeats=3)
@@ -60,16 +74,17 @@ def polish(state: State, K: np.ndarray, targets: np.ndarray) -> Review | None:
     return None
 
 
-def polished(problem: DualProblem, solution: Solution) -> Solution | None:
+def polished(problem: DualProblem, solution: Solution, tol: float = 1e-3) -> Solution | None:
     """The optimum, from the fast solver's answer, or None if this way does not suit or fails."""
     if solution.values is None or not (problem.is_stored and problem.size <= SMALL):
         return None
     state = State.within(problem.signs, problem.upper, problem.targets - solution.values)
     state.beta[:] = problem.signs * solution.alpha
     K = StoredRows(problem.point_gram, problem.rows).block(np.arange(problem.size))
-    if not polish(state, K, problem.targets):
+    if not (now := polish(state, K, problem.targets)):
         return None
-    return Solution(np.abs(state.beta), solution.iterations, True, problem.targets - state.bias)
+    values, b = problem.targets - state.bias, now.b if now.meets(tol) else None
+    return Solution(np.abs(state.beta), solution.iterations, True, values, b=b)
 
 
 @compiled
