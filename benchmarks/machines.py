@@ -1,7 +1,7 @@
 """Every machine beyond the two-class SVC against its scikit-learn counterpart.
 
 Run `python -m benchmarks.machines`, or name some of the sections: classes, regression, novelty,
-components, clusters, approximations, small, million. On a machine that is not idle, add
+components, clusters, approximations, small, by-hand, million. On a machine that is not idle, add
 `--one-core` to count processor time on one thread.
 """
 
@@ -30,6 +30,7 @@ from benchmarks.measure import (
 )
 from benchmarks.workloads import Data, clusters, moons
 from svmlib import kernels
+from svmlib.estimators.dual_machine import BY_HAND
 
 #: What is fitted, on what, by us and by scikit-learn.
 Match = tuple[str, Data, Any, Any]
@@ -129,6 +130,38 @@ def small() -> Iterator[Match]:
     yield "SVR, C = 1", curved(200, 10), svmlib.SVR(kernel=k), svm.SVR(gamma=0.1)
     theirs = svm.OneClassSVM(nu=0.1, gamma=0.1)
     yield "OneClassSVM, ν = 0.1", curved(200, 10), svmlib.OneClassSVM(0.1, k), theirs
+    yield "OneClassSVM, ν = 0.1", curved(100, 10), svmlib.OneClassSVM(0.1, k), theirs
+    yield "SVR, C = 1", curved(50, 10), svmlib.SVR(kernel=k), svm.SVR(gamma=0.1)
+    yield "SVC, 3 classes, linear", many(60, 10, 3), svmlib.SVC(), svm.SVC(kernel="linear")
+    X, y = curved(500, 50)
+    yield "OneClassSVM, linear", (X + 2, y), svmlib.OneClassSVM(), svm.OneClassSVM(kernel="linear")
+    theirs = decomposition.KernelPCA(2, kernel="rbf", gamma=0.02)
+    yield "KernelPCA, 2 components", curved(150, 50), svmlib.KernelPCA(2, gaussian(0.02)), theirs
+
+
+def hand_sized(n: int) -> list[Match]:
+    k, data = gaussian(0.2), curved(n, 5)
+    return [
+        ("SVC, 3 classes", many(n, 5, 3), svmlib.SVC(1, k), svm.SVC(gamma=0.2)),
+        ("SVR, linear", data, svmlib.SVR(), svm.SVR(kernel="linear")),
+        ("OneClassSVM", data, svmlib.OneClassSVM(kernel=k), svm.OneClassSVM(gamma=0.2)),
+    ]
+
+
+def first_fit(n: int, which: int) -> float:
+    """The milliseconds of one fit, which in a new process include loading whatever it needs."""
+    _, data, ours, _ = hand_sized(n)[which]
+    start = clock()
+    ours.fit(*data)
+    return 1000 * (clock() - start)
+
+
+def by_hand() -> Iterator[list[Any]]:
+    """What is gained and lost on each side of the size at which the fast solver takes over."""
+    for n in (BY_HAND, BY_HAND + 1):
+        for which, (name, data, ours, theirs) in enumerate(hand_sized(n)):
+            (us, them), _ = race([ours.fit, theirs.fit], *data)
+            yield [name, n, in_new_process(first_fit, n, which), us, them / us]
 
 
 def milliseconds(call: Any, *arguments: Any) -> tuple[float, Any]:
@@ -205,13 +238,16 @@ def main(names: list[str]) -> None:
         names = [name for name in names if name != "--one-core"]
         use_one_core()
         threadpool_limits(1)  # the libraries are loaded, so they no longer read the environment
-    if unknown := set(names) - {*SECTIONS, "million"}:
-        raise SystemExit(f"No section is called {unknown}. Choose from {[*SECTIONS, 'million']}.")
+    known = [*SECTIONS, "by-hand", "million"]
+    if unknown := set(names) - set(known):
+        raise SystemExit(f"No section is called {unknown}. Choose from {known}.")
     if chosen := [section for name, section in SECTIONS.items() if not names or name in names]:
         print_table(
             ["Machine", "Data", "Fit, ms", "Speed-up", "Use, ms", "Speed-up", "Answers"],
             (play(*match) for section in chosen for match in section()),
         )
+    if not names or "by-hand" in names:
+        print_table(["Machine", "Rows", "First fit, ms", "Later fits, ms", "Speed-up"], by_hand())
     if not names or "million" in names:
         print_table(
             ["A million points", "Fit, s", "Predict, s", "Accuracy, %", "Peak memory, MB"],
