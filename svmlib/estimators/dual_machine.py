@@ -69,6 +69,8 @@ class DualMachine(KernelMachine):
     cache_size: float
     progress: bool
     _wording = CLASSIFIER
+    #: The most points that "auto" may leave to the short solver, if that has room for them.
+    _short_up_to = np.inf
 
     def _check_semidefinite(self, space: Space, points: np.ndarray) -> bool:
         semidefinite = is_semidefinite(space.kernel, points)
@@ -79,13 +81,12 @@ class DualMachine(KernelMachine):
             )
         return semidefinite
 
-    def _solve(
-        self, problem: DualProblem, semidefinite: bool, polish: bool = True, short: bool = True
-    ) -> Solution:
+    def _solve(self, problem: DualProblem, semidefinite: bool, polish: bool = True) -> Solution:
         tol = check_parameter("tol", self.tol)
         max_iter = None if self.max_iter is None else check_count("max_iter", self.max_iter)
         cache_size = check_parameter("cache_size", self.cache_size)
         solver = "smo" if self.solver == "cvxpy" and not semidefinite else self.solver
+        short = len(problem.points) <= self._short_up_to
 
         def run(problem: DualProblem, start: np.ndarray | None) -> Solution:
             return solve(

@@ -8,7 +8,7 @@ from sklearn.base import OutlierMixin
 
 from svmlib import kernels
 from svmlib.certificate.wording import NOVELTY
-from svmlib.estimators.dual_machine import BY_HAND, decision_function, unit_for
+from svmlib.estimators.dual_machine import decision_function, unit_for
 from svmlib.estimators.inputs import check_parameter, read_weights
 from svmlib.estimators.pending import Pending, SingleMachine
 from svmlib.estimators.space import Space, middle_value
@@ -115,7 +115,7 @@ class OneClassSVM(OutlierMixin, SingleMachine):
         size = total * (middle_value(squares) or squares.max())
         unit = unit_for(size)
         problem = novelty_problem(space.kernel, points, weights[kept] / unit, nu)
-        solution = self._solve(problem, semidefinite, short=len(points) <= BY_HAND)
+        solution = self._solve(problem, semidefinite)
         # The problem's objective is ½αᵀKα / unit², so this restates it as well as f.
         certificate = self._judge(problem, solution, kept, semidefinite)._restated(unit)
         if isinstance(certificate, Pending):

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from svmlib.certificate import Certificate, assess
 from svmlib.certificate.wording import Wording
-from svmlib.estimators.dual_machine import DualMachine
+from svmlib.estimators.dual_machine import BY_HAND, DualMachine
 from svmlib.problem import DualProblem, Solution
 from svmlib.tiles import Form
 
@@ -43,7 +43,8 @@ class Pending:
 
     def draw_up(self) -> Certificate:
         """The certificate, from kernel values computed once more."""
-        problem, b = replace(self.problem), self.bias  # a copy, which takes its caches with it
+        # Assessing fills a problem's caches. Those of a copy are not kept in the model.
+        problem, b = replace(self.problem), self.bias
         certificate = assess(problem, self.solution, self.tol, b, self.kept, wording=self.wording)
         low, high = certificate.b_interval
         if low == high:  # only rounding can set that value apart from ours
@@ -55,6 +56,7 @@ class SingleMachine(DualMachine):
     """An estimator with one dual problem, and so one certificate."""
 
     _certificate: Certificate | Pending
+    _short_up_to = BY_HAND
 
     def _judge(
         self, problem: DualProblem, solution: Solution, kept: np.ndarray, semidefinite: bool

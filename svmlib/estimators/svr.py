@@ -8,7 +8,7 @@ from sklearn.base import RegressorMixin
 
 from svmlib import kernels
 from svmlib.certificate.wording import REGRESSION
-from svmlib.estimators.dual_machine import BY_HAND, decision_function, unit_for, worth_centring
+from svmlib.estimators.dual_machine import decision_function, unit_for, worth_centring
 from svmlib.estimators.inputs import (
     check_given,
     check_parameter,
@@ -117,7 +117,7 @@ class SVR(RegressorMixin, SingleMachine):
             raise ValueError("C · weight would overflow beside these targets. Lower it.")
         upper = C * weights[kept] / unit
         problem = tube_problem(space.kernel, points, (y - middle) / unit, upper, epsilon / unit)
-        solution = self._solve(problem, semidefinite, short=len(points) <= BY_HAND)
+        solution = self._solve(problem, semidefinite)
         # If ε = 0, a point's two multipliers can rise together at no cost. Keep only the excess.
         net = problem.per_point(problem.signs * solution.alpha)
         solution = replace(solution, alpha=np.maximum(problem.signs * net[problem.rows], 0))

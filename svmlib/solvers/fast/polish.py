@@ -46,9 +46,8 @@ class Review(NamedTuple):
 
     def meets(self, tol: float) -> bool:
         """Whether the KKT conditions hold at `b` to within tol, beyond the doubt of rounding."""
-        return -np.inf < self.floor - self.ceiling <= tol and EPS * self.size < harmless_rounding(
-            tol
-        )
+        violation = self.floor - self.ceiling  # −∞ if b is unbounded on one side
+        return -np.inf < violation <= tol and EPS * self.size < harmless_rounding(tol)
 
 
 def review(state: State, K: np.ndarray, targets: np.ndarray) -> Review:
