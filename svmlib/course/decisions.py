@@ -74,15 +74,18 @@ def extend(book: Gradebook, time: str | None, students: list[str]) -> None:
 def receive(book: Gradebook, time: str, students: list[str]) -> None:
     """Say when these students' work came in; or, with none named, all work of unknown time."""
     people, received = match(book), read_time(time)
-    unknown = [p for p in people.values() if p.attempt and not p.attempt.submitted]
-    unknown = [p for p in unknown if p.attempt and not p.attempt.received and not p.attempt.late]
     named = [find_person(people, student) for student in students]
     if absent := [person.label for person in named if not person.attempt]:
         raise ValueError(f"No notebook of {', '.join(absent)} is on record.")
-    for person in named or unknown:
-        if person.attempt and person.submission:
-            person.attempt.received = received
-            book.save(person.submission)
+    for person in named or people.values():
+        if not ((attempt := person.attempt) and person.submission):
+            continue
+        if named:
+            attempt.received = received
+        elif not (attempt.submitted or attempt.received) and attempt.late is None:
+            # A time for everybody must not make work late that is known to have come earlier.
+            attempt.received = min(received, attempt.seen or received)
+        book.save(person.submission)
 
 
 def assign(book: Gradebook, file: str, student: str | None) -> None:

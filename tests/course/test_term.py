@@ -67,6 +67,27 @@ def test_no_penalty_rests_on_a_guess(course, notebook):
     assert course.rows()["bo"]["total"] == "6.4"
 
 
+def test_a_time_for_everybody_spares_work_that_canvas_calls_on_time(course, notebook):
+    files = {"leeann_1_900_a.ipynb": notebook("ann"), "wubo_LATE_2_901_a.ipynb": notebook("bo")}
+    files["cy.ipynb"] = notebook("cy")
+    course.download({name: (content, 20) for name, content in files.items()}, ROSTER)
+    course.mark_all()
+    course.do("deadline", "2026-10-01", "--penalty", 10)
+    course.do("received", "2026-10-02 09:30")
+    assert course.column("total") == {"ann": "8", "bo": "", "cy": "7.2"}
+
+
+def test_a_time_for_everybody_is_never_later_than_a_files_own_date(course, notebook):
+    days = {"ann": 1, "bo": 2, "cy": 20}
+    course.download({f"{s}.ipynb": (notebook(s), day) for s, day in days.items()}, ROSTER)
+    course.mark_all()
+    course.do("deadline", "2026-10-01", "--penalty", 10)
+    course.do("received", "2026-10-03 09:30")
+    assert course.column("total") == {"ann": "8", "bo": "7.2", "cy": "6.4"}
+    course.do("received", "2026-10-03 09:30", "ann")
+    assert course.rows()["ann"]["total"] == "6.4"
+
+
 def test_moodles_worksheet_dates_the_attempt_that_it_knew(course, notebook):
     export = (
         "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission)\n"
