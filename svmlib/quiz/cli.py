@@ -1,13 +1,13 @@
 """``svmlib quiz``. It imports what it needs as it runs, so that ``--help`` is instant."""
 
 import argparse
-import re
 import secrets
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from svmlib.course.cli import positive, say
+from svmlib.course.ranges import read_range
 
 _SUMMARY = "Make a quiz for Moodle and Canvas, and a printed exam with its key, from the drills."
 _MOST_VERSIONS, _MOST_VARIANTS, _LONGEST_TEXT = 26, 200, 200
@@ -41,13 +41,10 @@ def add_command(commands: Any) -> None:
 
 
 def _numbers(text: str) -> list[int]:
-    found: set[int] = set()
-    for piece in text.split(","):
-        match = re.fullmatch(r"\s*([0-9]{1,3})(?:[-–]([0-9]{1,3}))?\s*", piece)
-        if not match or not (span := range(int(match[1]), int(match[2] or match[1]) + 1)):
-            raise argparse.ArgumentTypeError(f"{text!r} is not a list of numbers like 1-3,5")
-        found.update(span)
-    return sorted(found)
+    spans = [read_range(piece) for piece in text.split(",")]
+    if not all(spans):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a list of numbers like 1-3,5")
+    return sorted({number for span in spans for number in span})
 
 
 def _up_to(most: int) -> Callable[[str], int]:

@@ -15,6 +15,8 @@ from typing import NoReturn
 import yaml
 from sphinx.errors import SphinxError
 
+from svmlib.course.ranges import read_range
+
 FILE = "lectures/course.yml"
 FORMAT = 1
 LARGEST_FILE = 100_000
@@ -105,9 +107,7 @@ def _items(node: yaml.Node | None, what: str) -> list[str]:
 def _chapters(node: yaml.Node, known: dict[int, list[str]]) -> list[int]:
     numbers: list[int] = []
     for item in _items(node, "a chapter") or [""]:
-        match = re.fullmatch(r"(\d{1,3})(?: ?[-–] ?(\d{1,3}))?", item)
-        span = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
-        if not span:
+        if not (span := read_range(item)):
             _refuse(node, f"'{item}' is neither a chapter's number nor a range such as 1-3.")
         if unknown := set(span) - set(known):
             _refuse(node, f"there is no chapter {max(unknown)}. They go from 1 to {max(known)}.")
