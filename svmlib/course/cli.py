@@ -87,7 +87,7 @@ def _add_command(commands: Any) -> None:
     grade.add_argument("--only", action="append", metavar="STUDENT", help="regrade this student")
     grade.add_argument("--afresh", action="store_true", help="regrade everyone, keeping marks")
     grade.add_argument("--jobs", type=positive, help="notebooks at once (default: one a core)")
-    grade.add_argument("--seconds", type=positive, help="time limit of a cell or check")
+    grade.add_argument("--seconds", type=positive, help="time limit of a statement or check")
     grade.add_argument("--memory-mb", type=positive, help="memory limit of a notebook")
     grade.add_argument("--unconfined", action="store_true", help="give students' code your rights")
 
