@@ -102,6 +102,13 @@ class KernelEstimator(BaseEstimator):
             return np.empty((0, 0))
         return sparse.csr_array(points[rows]) if sparse.issparse(points) else points[rows]
 
+    def _read_only_w(self) -> np.ndarray:
+        """w, with a row for each function. A change to it would part the model from its α."""
+        check_is_fitted(self)
+        w = np.atleast_2d(self._function.w).view()
+        w.flags.writeable = False
+        return w
+
     def _evaluate(self, X: Any) -> np.ndarray:
         points = self._read_new(X)
         return self._function(points)

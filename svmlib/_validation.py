@@ -247,10 +247,10 @@ def read_labels(y: Any, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return classes, labels
 
 
-def read_class_weights(
+def read_class_factors(
     class_weight: Any, classes: np.ndarray, labels: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
-    """Each row's weight, multiplied by that of its class."""
+    """The weight of each class."""
     chosen, names = {} if class_weight is None else class_weight, classes.tolist()
     if isinstance(chosen, str) and chosen == "balanced":
         kept = weights > 0
@@ -262,12 +262,19 @@ def read_class_weights(
             f'class_weight must be None, "balanced" or a dict whose keys are the labels '
             f"{names}, but it is {chosen!r}."
         )
-    return weights * np.array(factors)[labels]
+    return np.array(factors)
+
+
+def read_class_weights(
+    class_weight: Any, classes: np.ndarray, labels: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """Each row's weight, multiplied by that of its class."""
+    return weights * read_class_factors(class_weight, classes, labels, weights)[labels]
 
 
 def read_upper_bounds(C: Any, weights: np.ndarray) -> np.ndarray:
     """Cᵢ = C · weightᵢ, which is 0 for a weight of 0 even if C is infinite."""
-    C = check_number("C", C, "a positive number, or np.inf for a hard margin", lambda v: v > 0)
+    C = check_number("C", C, "a positive number, or np.inf to allow no slack", lambda v: v > 0)
     if np.inf > C and C * float(weights.max()) > 1e300:
-        raise ValueError("C · weight would overflow. Lower it, or use C=np.inf for a hard margin.")
+        raise ValueError("C · weight would overflow. Lower it, or use C=np.inf to allow no slack.")
     return np.where(weights > 0, C, 0.0) * weights

@@ -52,7 +52,8 @@ class Certificate(_report.Report):
     """
 
     #: ½‖w‖² + Σ Cᵢξᵢ, leaving out slack below 1e-9 or rounding error. For a hard margin, (w, b) is
-    #: first scaled up until it is feasible.
+    #: first scaled up until it is feasible. For a hard tube it is infinite unless every point is
+    #: inside, to within a millionth of ε plus a billionth of the range of y.
     primal: float
     #: Σα − ½‖w‖².
     dual: float
@@ -120,6 +121,9 @@ def assess(
         for name, (residuals, fails) in conditions.items()
         if fails.any()
     ]
+    if _may_leave_hard_tube(problem, rounding - excess):
+        primal = np.inf
+        failures = failures or ["It is not certain that every point is inside the hard tube."]
     if not (failures or primal - dual <= LARGEST_GAP * abs(dual) + negligible @ np.abs(alpha)):
         failures.append(f"The duality gap is more than {LARGEST_GAP:.0%} of the dual.")
     if not scale.rounding <= LARGEST_ROUNDING:
@@ -137,7 +141,8 @@ def assess(
             _report.NOT_TESTED if problem.K.semidefinite is None else _report.INDEFINITE
         )
 
-    if high - low <= scale.noise.min() or np.isinf(problem.upper).all():
+    # Hard constraints leave b no room, unless w = 0 meets them all.
+    if high - low <= scale.noise.min() or (np.isinf(problem.upper).all() and primal != 0):
         low = high = middle
     worst = {name: float(residuals.max()) for name, (residuals, _) in conditions.items()}
     return Certificate(
@@ -338,13 +343,26 @@ def _primal(
     problem: DualProblem, square: float, b: float, slack: np.ndarray, paid: np.ndarray
 ) -> float:
     """The primal objective at (w, b), where `square` is ‖w‖²."""
-    hard = np.isinf(problem.upper)
+    if problem.kind == "regression":  # no scaling brings a point back into a hard tube
+        return float(square / 2 + problem.upper[paid] @ slack[paid])
     # Scaling (w, b) up by 1/(1 − worst) meets a hard margin, provided that it separates at all.
+    hard = np.isinf(problem.upper)
     worst = slack[hard].max(initial=0)
     if worst >= 1:
         return np.inf
     penalty = problem.upper[paid & ~hard] @ slack[paid & ~hard]
     return float(square / (1 - worst) ** 2 / 2 + penalty + problem.constant * b)
+
+
+def _may_leave_hard_tube(problem: DualProblem, most_slack: np.ndarray) -> bool:
+    """Whether a point may be outside by over a millionth of ε plus a billionth of y's range.
+
+    The optimum can soar as a hard tube narrows, so slack is not excused for being within rounding
+    error, as it is elsewhere. As p = ε ∓ y, its mean is ε.
+    """
+    hard = problem.kind == "regression" and np.isinf(problem.upper).all()
+    leeway = 1e-6 * problem.p.mean() + 1e-9 * np.ptp(problem.p[: len(problem.K)])
+    return bool(hard and not most_slack.max() <= leeway)
 
 
 def for_user(certificate: Certificate, shift: float, N: int | None = None) -> Certificate:

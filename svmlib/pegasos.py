@@ -10,7 +10,6 @@ from typing import Any, Self
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted
 
 from svmlib._csr import SparseRows
 from svmlib._estimator import BinaryClassifier, warn_unless_semidefinite
@@ -167,8 +166,7 @@ class Pegasos(BinaryClassifier):
     @property
     def coef_(self) -> np.ndarray:
         """The weight vector w."""
-        check_is_fitted(self)
-        return self._function.w
+        return self._read_only_w()
 
     def decision_function(self, X: Any) -> np.ndarray:
         """w·φ(x) for each row of X. It is positive on the side of ``classes_[1]``."""

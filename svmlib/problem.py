@@ -67,7 +67,7 @@ class DualProblem:
     point_of: np.ndarray
     signs: np.ndarray
     p: np.ndarray
-    #: The box constraint, which is infinite for a hard margin.
+    #: The box constraint, which is infinite for a hard margin or a hard tube.
     upper: np.ndarray
     #: A feasible α. It fixes the constant.
     start: np.ndarray

@@ -10,14 +10,15 @@
 
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NoReturn, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import ClassifierMixin, OutlierMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import column_or_1d
-from sklearn.utils.validation import check_is_fitted
 
 from svmlib import _report, multiclass
 from svmlib._estimator import KernelEstimator, warn_unless_semidefinite
@@ -26,7 +27,7 @@ from svmlib._validation import (
     check_given,
     check_non_negative,
     check_positive,
-    read_class_weights,
+    read_class_factors,
     read_labels,
     read_numbers,
     read_upper_bounds,
@@ -78,10 +79,12 @@ class _SupportVectorMachine(KernelEstimator):
     max_iter: int | None
     cache_size: float
     progress: bool
+    verbose: bool | int
 
     def _settings(self) -> Settings:
         max_iter = None if self.max_iter == -1 else self.max_iter
-        return Settings(self.solver, self.tol, max_iter, self.cache_size, self.progress)
+        progress = bool(self.progress or self.verbose)
+        return Settings(self.solver, self.tol, max_iter, self.cache_size, progress)
 
     def _warn_unless_optimal(
         self, K: KernelMatrix, fits: list[Fit], whole: Certificate | Certificates
@@ -102,20 +105,23 @@ class _SupportVectorMachine(KernelEstimator):
                 stacklevel=3,
             )
 
-    def _store_support(self, points: np.ndarray, beta: np.ndarray) -> None:
-        """Set scikit-learn's attributes, from one signed multiplier for each training row."""
-        self.support_ = np.flatnonzero(beta)
-        self.n_support_ = np.array([len(self.support_)])
+    def _store_support(
+        self, points: np.ndarray, beta: np.ndarray, groups: list[np.ndarray], fits: list[Fit]
+    ) -> None:
+        """Set scikit-learn's attributes. β has a column for each row; `groups` list the support."""
+        self.support_ = np.concatenate(groups)
+        self.n_support_ = np.array([len(group) for group in groups])
         self.support_vectors_ = self._points_to_keep(points, self.support_)
-        self.dual_coef_ = beta[None, self.support_]
+        self.dual_coef_ = np.atleast_2d(beta)[:, self.support_]
+        if sparse.issparse(self.support_vectors_):
+            self.dual_coef_ = sparse.csr_array(self.dual_coef_)
+        self.shape_fit_ = points.shape
+        self.fit_status_ = 0 if all(is_solved(fit.certificate) for fit in fits) else 1
 
     @property
     def coef_(self) -> np.ndarray:
         """The weight vector w, as a matrix with one row for each binary problem."""
-        check_is_fitted(self)
-        w = np.atleast_2d(self._function.w).view()
-        w.flags.writeable = False  # a change would part the model from its certificate
-        return w
+        return self._read_only_w()
 
 
 class SVC(ClassifierMixin, _SupportVectorMachine):
@@ -158,9 +164,10 @@ class SVC(ClassifierMixin, _SupportVectorMachine):
     gamma, degree, coef0
         scikit-learn's parameters for a kernel that is given by name, such as "rbf" or "poly". The
         defaults are "scale", 3 and 0. `kernels.as_kernel` has the formulas.
-    probability, random_state
-        For programs written for scikit-learn. Nothing here is random, and ``probability=True`` is
-        an error that says how to calibrate.
+    probability, random_state, shrinking, verbose
+        For programs written for scikit-learn. ``probability=True`` is an error that says how to
+        calibrate, and `verbose` means `progress`. The other two have no effect: nothing here is
+        random, and the fast solver decides for itself when to shrink.
 
     Attributes
     ----------
@@ -172,16 +179,21 @@ class SVC(ClassifierMixin, _SupportVectorMachine):
         precomputed kernel, `support_vectors_` is empty.
     dual_coef_ : array of shape (k − 1, number of support vectors)
         αᵢyᵢ for the support vectors, against each other class in turn. One-vs-rest has k rows.
+        Like `support_vectors_`, it is sparse after a fit to a sparse matrix.
     intercept_ : array of shape (number of binary problems,)
         The bias b. Where a whole interval is optimal, its middle.
     coef_ : array of shape (number of binary problems, d)
-        w, with the linear kernel only.
+        w, with the linear kernel only. It is dense and read-only.
     margin_ : float, or one for each binary problem
         1/‖w‖.
     certificate_ : Certificate, or Certificates with one for each binary problem
         The duality gap, the KKT residuals and each point's role.
     classes_, n_iter_
         The labels, sorted; the solver's steps before finishing, for each binary problem.
+    class_weight_ : array of shape (k,)
+        Each class's factor on C.
+    fit_status_, shape_fit_
+        0, or 1 if the fit stopped short of the optimum and warned; the shape of the training X.
     kernel_ : Kernel
         The kernel in use, with any parameter that was chosen from the data.
 
@@ -211,6 +223,8 @@ class SVC(ClassifierMixin, _SupportVectorMachine):
         coef0: float | None = None,
         probability: bool = False,
         random_state: Any = None,
+        shrinking: bool = True,
+        verbose: bool | int = False,
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -228,19 +242,21 @@ class SVC(ClassifierMixin, _SupportVectorMachine):
         self.coef0 = coef0
         self.probability = probability
         self.random_state = random_state
+        self.shrinking = shrinking
+        self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Solve the dual of each binary problem. A row of weight zero acts as if it were absent."""
         # Read the input.
         pairwise = check_choice("multiclass", self.multiclass, "ovo", "ovr") == "ovo"
         self._wants_pairs(pairwise)
-        if self.probability:
+        if self.probability and self.probability != "deprecated":  # scikit-learn's default
             raise ValueError(_NO_PROBABILITIES)
         kernel, points = self._read_training(X, sample_weight)
         weights = read_weights(sample_weight, len(points))
         classes, labels = read_labels(y, weights)
-        weights = read_class_weights(self.class_weight, classes, labels, weights)
-        C = read_upper_bounds(self.C, weights)
+        factors = read_class_factors(self.class_weight, classes, labels, weights)
+        C = read_upper_bounds(self.C, weights * factors[labels])
 
         # State the QP of each binary problem, solve it and certify it. Two classes make only one.
         # Explicit features are centred, to save digits. That changes only b, by `function.shift`.
@@ -258,7 +274,7 @@ class SVC(ClassifierMixin, _SupportVectorMachine):
         self._warn_unless_optimal(K, fits, certificate)
         self._remember_columns(X, kernel)
         self._function, self._pairwise = function, pairwise
-        self.classes_, self.certificate_ = classes, certificate
+        self.classes_, self.class_weight_, self.certificate_ = classes, factors, certificate
         self.intercept_ = np.array([part.b for part in each])
         self._store_multipliers(points, labels, K.rows, parts, fits)
         return self
@@ -280,10 +296,7 @@ class SVC(ClassifierMixin, _SupportVectorMachine):
             others = np.arange(k - 1)[:, None]
             beta = np.take_along_axis(beta, others + (others >= labels), axis=0)
         support = np.flatnonzero(beta.any(axis=0))
-        self.support_ = support[np.argsort(labels[support], kind="stable")]
-        self.n_support_ = np.bincount(labels[support], minlength=k)
-        self.support_vectors_ = self._points_to_keep(points, self.support_)
-        self.dual_coef_ = beta[:, self.support_]
+        self._store_support(points, beta, [support[labels[support] == c] for c in range(k)], fits)
         margins, steps = [f.certificate.margin for f in fits], [f.iterations for f in fits]
         self.margin_ = margins[0] if k == 2 else np.array(margins)
         self.n_iter_ = np.array(steps)
@@ -331,27 +344,55 @@ def _fit_binary(K: KernelMatrix, C: np.ndarray, part: BinaryProblem, settings: S
     """State, solve and certify one binary problem. C has an entry for each row of the user's X."""
     K = K.take(part.members)
     problem = DualProblem.classification(K, part.y, C[K.rows])
-    hard = np.isinf(problem.upper).all()
+    if np.isfinite(problem.upper).all():
+        return solve_and_certify(problem, settings)
     try:
-        if hard:
-            _refuse_conflicts(K, part.y)
-        fit = solve_and_certify(problem, settings)
-        # A margin that rounding could move by a twentieth of its width has not been found.
-        if hard and fit.iterations != settings.max_iter and not fit.certificate.rounding < 0.05:
-            raise NotSeparableError
+        if rows := _conflict(K, part.y, 0):
+            raise NotSeparableError(f"{rows} are the same point with different labels")
+        return _solve_hard(problem, settings)
     except NotSeparableError as error:
         where = f"for {part.name}, " if part.name else ""
         raise NotSeparableError(where + error.args[0]) from None
+
+
+def _fit_tube(
+    K: KernelMatrix, y: np.ndarray, C: np.ndarray, epsilon: float, settings: Settings
+) -> Fit:
+    """State, solve and certify a regression problem. y and C have an entry for each point of K."""
+    problem = DualProblem.regression(K, y, C, epsilon)
+    if np.isfinite(problem.upper).all():
+        return solve_and_certify(problem, settings)
+    reason = ", or none that double precision can find"
+    if rows := _conflict(K, y, 2 * epsilon):
+        reason = f": {rows} are the same point with targets more than 2·epsilon apart"
+    else:
+        with suppress(NotSeparableError):
+            return _solve_hard(problem, settings)
+    raise ValueError(
+        f"No function with this kernel is within epsilon of every target{reason}. Raise epsilon, "
+        "or use a finite C, such as C=1.0, to let some points leave the tube."
+    )
+
+
+def _solve_hard(problem: DualProblem, settings: Settings) -> Fit:
+    """Solve a problem whose C is infinite, or raise NotSeparableError if it is infeasible."""
+    fit = solve_and_certify(problem, settings)
+    # A function that rounding could move by a twentieth of its unit has not been found.
+    if fit.iterations != settings.max_iter and not fit.certificate.rounding < 0.05:
+        raise NotSeparableError
     return fit
 
 
-def _refuse_conflicts(K: KernelMatrix, y: np.ndarray) -> None:
-    """Name a row that comes under both labels, the commonest reason for having no hard margin."""
-    if K.points.ndim == 2:
-        first = K.first_duplicates()
-        for j in np.flatnonzero(y != y[first])[:1]:
-            rows = f"rows {K.rows[first[j]]} and {K.rows[j]}"
-            raise NotSeparableError(f"{rows} are the same point with different labels")
+def _conflict(K: KernelMatrix, y: np.ndarray, width: float) -> str | None:
+    """Name two copies of a point whose y differ by more than `width`. No hard fit has both."""
+    if K.points.ndim != 2:
+        return None
+    first, least = K.first_duplicates(), y.copy()
+    np.minimum.at(least, first, y)
+    for j in np.flatnonzero(y - least[first] > width)[:1]:
+        i = np.argmin(np.where(first == first[j], y, np.inf))
+        return f"rows {K.rows[min(i, j)]} and {K.rows[max(i, j)]}"
+    return None
 
 
 class SVR(RegressorMixin, _SupportVectorMachine):
@@ -362,7 +403,8 @@ class SVR(RegressorMixin, _SupportVectorMachine):
     Parameters
     ----------
     C : float
-        The penalty on an error beyond the tube; Cᵢ is C times the row's sample weight.
+        The penalty on an error beyond the tube; Cᵢ is C times the row's sample weight. ``np.inf``
+        asks for a hard tube, which holds every point, and raises ValueError if there is none.
     epsilon : float
         The tube's half-width ε ≥ 0, in the units of y.
     kernel, solver, max_iter, cache_size, progress
@@ -370,8 +412,8 @@ class SVR(RegressorMixin, _SupportVectorMachine):
     tol : float
         The largest violation of the KKT conditions to accept, in the units of y. If y varies by
         less than 1, or by more than a million, it is scaled to match.
-    gamma, degree, coef0
-        As for `SVC`, beside a kernel that is given by name.
+    gamma, degree, coef0, shrinking, verbose
+        As for `SVC`. The first three go with a kernel that is given by name.
 
     Attributes
     ----------
@@ -389,6 +431,8 @@ class SVR(RegressorMixin, _SupportVectorMachine):
         The duality gap, the KKT residuals, and each point's role and distance beyond the tube.
     n_iter_ : int
         The solver's steps before finishing.
+    fit_status_, shape_fit_
+        As for `SVC`.
     kernel_ : Kernel
         The kernel in use, with any parameter that was chosen from the data.
 
@@ -413,6 +457,8 @@ class SVR(RegressorMixin, _SupportVectorMachine):
         gamma: float | str | None = None,
         degree: int | None = None,
         coef0: float | None = None,
+        shrinking: bool = True,
+        verbose: bool | int = False,
     ) -> None:
         self.C = C
         self.epsilon = epsilon
@@ -425,6 +471,8 @@ class SVR(RegressorMixin, _SupportVectorMachine):
         self.gamma = gamma
         self.degree = degree
         self.coef0 = coef0
+        self.shrinking = shrinking
+        self.verbose = verbose
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Solve the dual problem. A row of weight zero acts as if it were absent."""
@@ -436,16 +484,15 @@ class SVR(RegressorMixin, _SupportVectorMachine):
         if y.size > len(y):
             raise ValueError(f"y has shape {y.shape}. Fit one SVR to each of its columns.")
         weights = read_weights(sample_weight, len(points))
-        C = read_upper_bounds(check_positive("C", self.C), weights)
+        C = read_upper_bounds(self.C, weights)
 
-        # State the QP. The bias absorbs a shift of y, and centring y saves digits.
+        # State the QP, solve it and certify it. Centring y saves digits, and changes only b.
         K = KernelMatrix.of(kernel, points, kept=C > 0, centred=True)
         y = column_or_1d(y, warn=True)[K.rows]
         middle = float(np.median(y))
-        problem = DualProblem.regression(K, y - middle, C[K.rows], epsilon)
-
-        # Solve and certify.
-        fit = solve_and_certify(problem, self._settings())
+        if np.isinf(C).any():  # targets on a line are off it by their own rounding
+            epsilon += 4 * EPS * float(np.abs(y).max())
+        fit = _fit_tube(K, y - middle, C[K.rows], epsilon, self._settings())
         self._warn_unless_optimal(K, [fit], fit.certificate)
 
         # Store the function and the evidence.
@@ -454,7 +501,8 @@ class SVR(RegressorMixin, _SupportVectorMachine):
         self.certificate_ = for_user(fit.certificate, middle - float(self._function.shift), len(C))
         self.alpha_, self.alpha_star_ = np.zeros((2, len(points)))
         self.alpha_[K.rows], self.alpha_star_[K.rows] = fit.alpha.reshape(2, -1)
-        self._store_support(points, self.alpha_ - self.alpha_star_)
+        beta = self.alpha_ - self.alpha_star_
+        self._store_support(points, beta, [np.flatnonzero(beta)], [fit])
         self.intercept_, self.n_iter_ = np.array([self.certificate_.b]), fit.iterations
         return self
 
@@ -480,8 +528,8 @@ class OneClassSVM(OutlierMixin, _SupportVectorMachine):
         As for `SVC`.
     tol : float
         The largest violation of the KKT conditions to accept, as a share of ρ.
-    gamma, degree, coef0
-        As for `SVC`, beside a kernel that is given by name.
+    gamma, degree, coef0, shrinking, verbose
+        As for `SVC`. The first three go with a kernel that is given by name.
 
     Attributes
     ----------
@@ -497,6 +545,8 @@ class OneClassSVM(OutlierMixin, _SupportVectorMachine):
         The duality gap, the KKT residuals and each point's role. Its `b` is −ρ.
     n_iter_ : int
         The solver's steps before finishing; 1 if the start needed none.
+    fit_status_, shape_fit_
+        As for `SVC`.
     kernel_ : Kernel
         The kernel in use, with any parameter that was chosen from the data.
 
@@ -521,6 +571,8 @@ class OneClassSVM(OutlierMixin, _SupportVectorMachine):
         gamma: float | str | None = None,
         degree: int | None = None,
         coef0: float | None = None,
+        shrinking: bool = True,
+        verbose: bool | int = False,
     ) -> None:
         self.nu = nu
         self.kernel = kernel
@@ -532,6 +584,8 @@ class OneClassSVM(OutlierMixin, _SupportVectorMachine):
         self.gamma = gamma
         self.degree = degree
         self.coef0 = coef0
+        self.shrinking = shrinking
+        self.verbose = verbose
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Solve the dual problem. y is ignored, and so is a row of weight zero."""
@@ -565,7 +619,7 @@ class OneClassSVM(OutlierMixin, _SupportVectorMachine):
         self.certificate_ = for_user(fit.certificate, 0.0, len(points))
         self.alpha_ = np.zeros(len(points))
         self.alpha_[K.rows] = fit.alpha
-        self._store_support(points, self.alpha_)
+        self._store_support(points, self.alpha_, [np.flatnonzero(self.alpha_)], [fit])
         self.intercept_, self.offset_ = np.array([b]), np.array([-b])
         self.n_iter_ = max(fit.iterations, 1)
         return self

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
 from scipy.optimize import minimize
 from sklearn import decomposition, kernel_approximation, kernel_ridge, svm
 from sklearn.base import clone
@@ -180,8 +181,35 @@ def test_fitted_attributes_have_scikit_learns_shapes(name, classes):
     model, peer = ours(name, **options).fit(X, labels), PEERS[name](**options).fit(X, labels)
     shared = [a for a in dir(peer) if a.endswith("_") and a[0] != "_" and hasattr(model, a)]
     assert {"n_iter_", "n_support_", "dual_coef_", "intercept_"} <= set(shared)
+    assert (model.fit_status_, model.shape_fit_) == (peer.fit_status_, peer.shape_fit_)
     for attribute in shared:
         assert np.shape(getattr(model, attribute)) == np.shape(getattr(peer, attribute)), attribute
+
+
+@pytest.mark.parametrize(
+    ("name", "classes"), [("SVC", 2), ("SVC", 4), ("SVR", 2), ("OneClassSVM", 2)]
+)
+def test_a_sparse_fit_has_sparse_multipliers(name, classes):
+    points, labels = sparse.csr_array(X), X[:, 0].argsort().argsort() % classes
+    model, peer = (m.fit(points, labels) for m in (ours(name, kernel="rbf"), PEERS[name]()))
+    assert_allclose(model.dual_coef_.toarray(), peer.dual_coef_.toarray(), atol=1e-3)
+    assert model.shape_fit_ == X.shape
+
+
+@pytest.mark.parametrize("name", ["SVC", "SVR", "OneClassSVM"])
+def test_every_parameter_of_scikit_learns_is_taken(name, capsys):
+    peer = PEERS[name](shrinking=False)
+    model = ours(name, **peer.get_params())
+    assert_allclose(output(model.fit(X, y)), output(peer.fit(X, y)), atol=1e-4)
+    assert not capsys.readouterr().err
+    model.set_params(verbose=1).fit(X, y)
+    assert "Fitting" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced", {1: 3}], ids=str)
+def test_the_class_weights_are_kept(class_weight):
+    model, peer = (make(class_weight=class_weight).fit(X, y) for make in (SVC, svm.SVC))
+    assert_allclose(model.class_weight_, peer.class_weight_)
 
 
 def test_probabilities_point_to_calibration():
@@ -229,8 +257,10 @@ def test_inverse_transform_says_what_it_needs():
         KernelPCA(2, "rbf").fit(X).inverse_transform(X)
 
 
-def test_coef_cannot_be_changed_behind_the_certificate():
-    model = svmlib.SVC().fit([[0], [2]], [0, 1])
+@pytest.mark.parametrize("name", ["SVC", "Pegasos"])
+def test_coef_cannot_be_changed_behind_the_multipliers(name):
+    model = ours(name).fit(X / 10, y)
+    before = output(model)
     with pytest.raises(ValueError, match="read-only"):
         model.coef_[0, 0] = 5
-    assert model.decision_function([[3]]) == pytest.approx([2])
+    assert_array_equal(output(model), before)

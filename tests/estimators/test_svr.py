@@ -92,7 +92,7 @@ def test_timestamps_and_a_huge_c():
     ("options", "targets", "words"),
     [
         ({"epsilon": -1}, y, "epsilon must be a non-negative"),
-        ({"C": np.inf}, y, "C must be a positive, finite"),
+        ({"C": 0}, y, "C must be a positive"),
         ({}, np.column_stack([y, y]), "one SVR to each"),
         ({}, y * 1e300, "overflow"),
     ],
