@@ -29,10 +29,24 @@ class SparseRows(sparse.csr_array):
         """Repeat one value for each row, so as to have one for each entry."""
         return np.repeat(values, np.diff(self.indptr))
 
-    def is_badly_scaled(self) -> bool:
-        """Whether many entries are so small beside the largest that x·z loses half their digits."""
-        sizes = np.abs(self.data)
-        return bool(np.count_nonzero(sizes < sizes.max(initial=0) / 1e4) > len(sizes) / 10)
+    def large_columns(self, quantile: float = 0.5) -> np.ndarray:
+        """The columns whose largest |entry| is over ten times a typical column's, largest first."""
+        sizes = np.zeros(self.shape[1])
+        np.maximum.at(sizes, self.indices, np.abs(self.data))
+        used = np.flatnonzero(sizes > 0)
+        large = used[sizes[used] / 10 > np.quantile(sizes[used], quantile)] if len(used) else used
+        return large[np.argsort(-sizes[large], kind="stable")]
+
+    def without(self, columns: np.ndarray) -> "SparseRows":
+        """The table with zeros in some columns."""
+        if not len(columns):
+            return self
+        return self.with_values(np.where(np.isin(self.indices, columns), 0, self.data))
+
+    def median_square(self) -> float:
+        """The median of those ‖x‖² that are not zero, or 1 if all are."""
+        squares = squared_lengths(self)
+        return float(np.median(squares[squares > 0])) if squares.any() else 1.0
 
     def arrays(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Where each row starts, and each entry's column and value, in one type each for numba."""

@@ -97,7 +97,8 @@ class KernelRidge(MultiOutputMixin, RegressorMixin, KernelEstimator):
                 stacklevel=2,
             )
         elif EPS * terms.max() > 1e-5 * np.abs(targets[kept]).max():
-            warn_rounding("the predictions, as K + lam·I is nearly singular", "Raise lam")
+            remedy = "Raise lam, or scale the features"
+            warn_rounding("the predictions, as K + lam·I is nearly singular", remedy)
 
         coef = solution.coef.reshape(-1, *y.shape[1:])
         self._remember_columns(X, kernel)

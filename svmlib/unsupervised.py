@@ -11,12 +11,10 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from svmlib import kernels
-from svmlib._csr import as_sparse
 from svmlib._estimator import (
     PAIRWISE_DEFAULTS,
     FeatureMap,
     KernelEstimator,
-    warn_rounding,
     warn_unless_semidefinite,
 )
 from svmlib._limit import check_dense_size
@@ -101,8 +99,6 @@ class KernelPCA(FeatureMap):
         K = KernelMatrix.of(kernel, given, centred=True, whole=True)
         consequence = "there is no feature space, and its negative eigenvalues are left out"
         warn_unless_semidefinite(_has_distances(K), consequence)
-        if K.is_sparse_linear and as_sparse(K.points).is_badly_scaled():
-            warn_rounding("the components, as the features differ so in size", "Rescale them")
         if K.is_linear:
             # `coef` is w itself. As a combination of the points, it would lose a small feature.
             mean = K.points.mean(axis=0)
@@ -252,8 +248,6 @@ class KernelKMeans(ClusterMixin, KernelEstimator):
         K = KernelMatrix.of(kernel, given, centred=True, whole=True)
         consequence = "there is no feature space, and its squared distances can be negative"
         warn_unless_semidefinite(_has_distances(K), consequence)
-        if K.is_sparse_linear and as_sparse(K.points).is_badly_scaled():
-            warn_rounding("the clusters, as the features differ so in size", "Rescale them")
         rows = FeatureRows(K.points) if K.is_linear else GramRows(K.dense)
         if np.abs(rows.diagonal).max() > 1e300 / N**2:
             raise ValueError("The squared distances overflow double precision. Scale X down.")
@@ -312,7 +306,8 @@ class KernelKMeans(ClusterMixin, KernelEstimator):
                 "cluster_centers_ exists only with the linear kernel. With another, the means "
                 "live in feature space: use dual_coef_ and predict."
             )
-        centre = self._function.space.centre
+        space = self._function.space
+        centre = space.centre if space.offset is None else space.offset.toarray()
         centres = self._function.w + (0.0 if centre is None else centre)
         return np.where(self.dual_coef_.any(axis=1, keepdims=True), centres, np.nan)
 

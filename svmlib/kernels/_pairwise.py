@@ -52,7 +52,13 @@ def scaled_squared_distances(A: np.ndarray, B: np.ndarray, unit: float) -> np.nd
     The squares of the inputs and of the unit may lie outside double precision.
     """
     if _either_is_sparse(A, B):
-        return _sparse_distances(as_sparse(A), as_sparse(B), float(unit))
+        # Large columns would cancel the digits of nearly every pair, so a few are taken as dense.
+        S, T = as_sparse(A), as_sparse(B)
+        large = (S if len(S) > len(T) else T).large_columns()[:_FEW_FEATURES]
+        D = _sparse_distances(S.without(large), T.without(large), float(unit))
+        if len(large):
+            D += scaled_squared_distances(S[:, large].toarray(), T[:, large].toarray(), unit)
+        return D
     if max(np.abs(A).max(), np.abs(B).max()) > _SAFE_TO_SQUARE * float(unit):
         return sum_over_features(lambda a, b: ((a / 2 - b / 2) / unit * 2) ** 2, A, B)
     # Dividing by a power of two rounds nothing, so small differences of large numbers survive.

@@ -4,8 +4,8 @@ A Gram matrix squares the sizes in the data: timestamps near 1e9 give entries ne
 differences of a few seconds are lost. So a kernel with a short feature map is replaced by the
 linear kernel on those features, moved near the origin when the estimator has a bias to absorb that.
 
-Sparse points cannot be moved without filling in their zeros. They keep their kernel, even if it is
-linear, unless a dense copy would cost little.
+Sparse points keep their kernel, even if it is linear, unless a dense copy would cost little. They
+are moved only along the columns that have few zeros to fill in.
 """
 
 from dataclasses import dataclass
@@ -30,6 +30,8 @@ _MOST_ENTRIES = 20_000_000
 _FEW_ENTRIES, _FEW_FOR_EACH, _FEW_IF_LINEAR = 1_000_000, 10, 3
 # A column is far from 0 if its middle value is this many times its typical deviation.
 _FAR = 50
+# Sparse columns are measured against this quantile of their sizes, as the small ones may be few.
+_SMALL = 0.1
 # The most queries that are evaluated at once, and how many numbers the processor's cache holds.
 _STRIP, _CACHED = 4096, 60_000
 
@@ -38,12 +40,29 @@ def _dense_if_cheap(kernel: Kernel, points: np.ndarray, affordable: int) -> np.n
     """A dense copy of sparse points, if it is small or has at most `affordable` entries."""
     if not isinstance(points, SparseRows):
         return points
-    entries = len(points) * points.shape[1]
-    if type(kernel) is Linear and entries <= _MOST_ENTRIES and points.is_badly_scaled():
-        affordable = entries  # only explicit features keep a small column beside a large one
     few = _FEW_IF_LINEAR if type(kernel) is Linear else _FEW_FOR_EACH
     most = min(max(_FEW_ENTRIES, few * points.nnz, affordable), gram_limit() * 1e9 / 8)
-    return points.toarray() if entries <= most else points
+    return points.toarray() if len(points) * points.shape[1] <= most else points
+
+
+def _sparse_centre(points: SparseRows) -> SparseRows | None:
+    """A row with the middle of each large column that is mostly non-zero, if there is one."""
+    full = np.flatnonzero(np.bincount(points.indices) > len(points) / 2)
+    full = np.intersect1d(full, points.large_columns(_SMALL))
+    if not len(full):
+        return None
+    centre = _harmless_centre(points[:, full].toarray())
+    return SparseRows((centre, full, [0, len(full)]), shape=(1, points.shape[1]))
+
+
+def _swamping_column(points: SparseRows) -> int | None:
+    """The largest column, if its rounding error in a sum of N values x·z would hide the others."""
+    large = points.large_columns(_SMALL)
+    if not len(large):
+        return None
+    # Past this share, an SVM with C = 1 can no longer be certified.
+    error = np.finfo(float).eps * len(points) * Linear().diagonal(points).max()
+    return int(large[0]) if error > 5e-3 * points.without(large).median_square() else None
 
 
 def _feature_count(kernel: Kernel, points: np.ndarray) -> float:
@@ -137,6 +156,8 @@ class FeatureSpace:
     centre: np.ndarray | None = None
     #: The point whose features are the centre, where subtracting them would lose digits.
     origin: np.ndarray | None = None
+    #: What is subtracted from sparse points, as a table of one row.
+    offset: SparseRows | None = None
 
     @classmethod
     def of(
@@ -154,7 +175,20 @@ class FeatureSpace:
         points = points if len(rows) == len(points) else points[rows]
         points = _dense_if_cheap(kernel, points, len(rows) ** 2 if whole else 0)
         if isinstance(points, SparseRows):
-            return cls(kernel, kernel), points
+            if type(kernel) is not Linear:
+                return cls(kernel, kernel), points
+            space = cls(kernel, kernel, offset=_sparse_centre(points) if centred else None)
+            moved = space.embed(points)
+            if (column := _swamping_column(as_sparse(moved))) is None:
+                return space, moved
+            if prod(points.shape) > min(_MOST_ENTRIES, gram_limit() * 1e9 / 8):
+                raise ValueError(
+                    f"Column {column} of X reaches {abs(points[:, [column]]).max():.3g}, so the "
+                    "linear kernel would lose the small columns to rounding, and this sparse table "
+                    "is too large to fit as a dense one. Scale the columns first, for example "
+                    "with scikit-learn's MaxAbsScaler."
+                )
+            points = points.toarray()  # explicit features keep a small column beside a large one
         if type(kernel) is not Linear:
             if _feature_count(kernel, points) > min(most_features, _MOST_ENTRIES / len(points)):
                 return cls(kernel, kernel), points
@@ -177,6 +211,8 @@ class FeatureSpace:
 
     def embed(self, points: np.ndarray) -> np.ndarray:
         """Restate new prepared points."""
+        if self.offset is not None:
+            return as_sparse(points) - self.offset[np.zeros(len(points), dtype=int)]
         if self.origin is not None:
             return _features_from(self.original, self.origin, points)
         return points if self.centre is None else _features(self.original, points) - self.centre
@@ -237,6 +273,8 @@ class KernelExpansion:
     @property
     def shift(self) -> float | np.ndarray:
         """How much greater b is here than for the user's kernel, because of the centring."""
+        if self.space.offset is not None:
+            return self.b - self(SparseRows(self.space.offset.shape))[0]  # the user's b is f(0)
         return 0.0 if self.space.centre is None else self.space.centre @ self.coef
 
     @property

@@ -2,22 +2,26 @@
 
 import pickle
 import tracemalloc
+from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from scipy.linalg import LinAlgWarning
+from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 from sklearn import svm
 from sklearn.exceptions import ConvergenceWarning
 
 import svmlib
 from svmlib import SVC, SVR, NotSeparableError, OneClassSVM, certify, kernels
+from svmlib._csr import SparseRows
 from svmlib.kernels import feature_space
 from svmlib.kernels.matrix import KernelMatrix
+from svmlib.problem import DualProblem
 from svmlib.solvers import coordinate
+from svmlib.solvers.overlap import refuse_overlap
 
 KERNELS = {
     "linear": kernels.Linear(),
@@ -230,13 +234,6 @@ def test_a_wrong_answer_is_not_certified(kernel, kept_sparse):
         assert_allclose([found.primal, found.dual, found.b], [want.primal, want.dual, want.b])
 
 
-def test_a_huge_offset_is_not_certified(kept_sparse):
-    X, y = counts(1, 40, 50)
-    X[:, 0] += 10**9
-    with pytest.warns(ConvergenceWarning, match="Scale the features"):
-        assert not SVC().fit(sparse.csr_array(X), y).certificate_.optimal
-
-
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
 def test_zero_weights_and_nothing_to_learn(kernel, kept_sparse):
     X, y = counts(0, 30, 40)
@@ -310,10 +307,91 @@ def test_a_column_of_timestamps_does_not_swamp_the_sparse_ones():
     expected = np.linalg.eigvalsh(centred @ centred.T)[::-1][:3]
     assert svmlib.KernelPCA(3).fit(X).eigenvalues_ == pytest.approx(expected, rel=1e-5)
     assert SVC().fit(X, y).certificate_.optimal
+    # Ridge cannot centre. So large a column is as good as free, and acts as an intercept.
+    S, t = X[:, :-1].toarray(), X[:, [-1]].toarray() / 1e9
+    bordered = np.block([[S @ S.T + np.eye(150), t], [t.T, 0]])
+    residuals = np.linalg.solve(bordered, np.append(y, 0))[:-1]
+    assert_allclose(svmlib.KernelRidge().fit(X, y).predict(X), y - residuals, atol=1e-6)
 
 
-@pytest.mark.filterwarnings("ignore:Only . of the")
-@pytest.mark.parametrize("model", [svmlib.KernelPCA(2), svmlib.KernelKMeans(2, random_state=0)])
-def test_timestamps_in_a_table_too_large_to_copy_bring_a_warning(model):
-    with pytest.warns(LinAlgWarning, match="differ so in size"):
-        model.fit(with_timestamps(30, 700_000)[0])
+def widened(X):
+    """The table with so many empty columns after it that no dense copy is made."""
+    A = sparse.csr_array(X, dtype=float)
+    A.resize(A.shape[0], 25_000_000 // A.shape[0])
+    return A
+
+
+@pytest.mark.parametrize(
+    "name", ["SVC", "one-vs-rest", "SVR", "NearestMean", "KernelPCA", "KernelKMeans"]
+)
+def test_a_column_far_from_zero_changes_only_the_bias(name):
+    X, y = counts(0, 120, 30)
+    y, far = y + (np.arange(120) % 3 == 0) * (y > 0), 10**9 * (np.arange(30) == 4)
+    model, want = MACHINES[name]().fit(widened(X + far), y), MACHINES[name]().fit(X, y)
+    assert_allclose(output(model, widened(X + far)), output(want, X), atol=1e-7)
+    if hasattr(want, "coef_"):
+        assert_allclose(model.coef_[:, :30], want.coef_, atol=1e-7)
+        assert_allclose(model.intercept_, want.intercept_ - want.coef_ @ far, rtol=1e-6, atol=1e-3)
+    if name == "KernelKMeans":
+        assert_allclose(model.cluster_centers_[:, :30] - far, want.cluster_centers_, atol=1e-6)
+
+
+def test_certify_takes_the_bias_of_a_table_far_from_zero():
+    X, y = counts(0, 120, 30)
+    X[:, 4] += 10**6
+    model = SVC().fit(X, y)
+    assert certify(widened(X), y, model.alpha_, b=model.intercept_).optimal
+    assert not certify(widened(X), y, 0 * model.alpha_).optimal
+
+
+@pytest.mark.parametrize("stamped", [1, 40])
+@pytest.mark.parametrize("share", [1, 0.1])
+@pytest.mark.parametrize("name", sorted(set(MACHINES) - {"GaussianProcessRegressor"}))
+def test_columns_that_centring_cannot_tame_are_refused(name, share, stamped):
+    (X, y), random = counts(0, 120, 30), np.random.default_rng(0)
+    times = random.integers(1.70e9, 1.73e9, (120, stamped)) * (random.random((120, 1)) < share)
+    model = svmlib.Nystroem(110) if name == "Nystroem" else MACHINES[name]()
+    with pytest.raises(ValueError, match=r"Column [3-6]\d of X reaches 1.7.*MaxAbsScaler"):
+        model.fit(widened(np.hstack([X, times])), y)
+
+
+@pytest.mark.parametrize("name", ["SVC", "SVR"])
+def test_coordinate_ascent_is_not_slowed_by_large_columns(name):
+    (X, y), random = counts(0, 1100, 3000, 0.003), np.random.default_rng(0)
+    prices = random.integers(3000, size=(1100, 2)) + 500 * (y[:, None] > 0)
+    prices[100:, 1] = 0
+    A = sparse.csr_array(np.hstack([X / 10, prices]))
+    model = getattr(svmlib, name)().fit(A, y)
+    assert model.n_iter_ < 200 * len(y)
+    # Both bounds, from their definitions.
+    beta, w = model.dual_coef_[0], A[model.support_].T @ model.dual_coef_[0]
+    f, epsilon = A @ w + model.intercept_, 0.1 * (name == "SVR")
+    loss = np.maximum(0, 1 - y * f if name == "SVC" else np.abs(y - f) - epsilon)
+    dual = beta @ y[model.support_] - epsilon * np.abs(beta).sum() - w @ w / 2
+    assert abs(beta.sum()) < 1e-9 and np.abs(beta).max() <= 1
+    assert w @ w / 2 + loss.sum() == pytest.approx(dual, rel=1e-3)
+
+
+def one_hot(noise):
+    """Five categorical features, and labels from a linear rule. No row is repeated."""
+    random = np.random.default_rng(0)
+    X = np.eye(200)[random.integers(40, size=(1200, 5)) + 40 * np.arange(5)].sum(axis=1)
+    return X, np.sign(X @ random.normal(size=200) + noise * random.normal(size=1200))
+
+
+def test_overlapping_classes_are_refused_before_any_step(kept_sparse, monkeypatch):
+    X, y = one_hot(noise=2)
+    monkeypatch.setattr(coordinate, "_sweep", None)
+    with pytest.raises(NotSeparableError, match="hulls meet"):
+        SVC(np.inf).fit(sparse.csr_array(X), y)
+
+
+@pytest.mark.parametrize("form", [np.array, SparseRows])
+@pytest.mark.parametrize(("noise", "hint"), [(0, 0), (2, 0), (2, 1), (2, 1e-200)])
+def test_overlap_is_found_where_a_linear_programme_finds_it(noise, hint, form, kept_sparse):
+    X, y = one_hot(noise)
+    rows = y[:, None] * np.c_[X, y * (hint > 0), y**2]
+    separable = linprog(np.zeros(202), -rows, -(y**2), bounds=(None, None)).success
+    K = KernelMatrix.of(kernels.Linear(), form(np.c_[X, y * hint]))
+    with nullcontext() if separable else pytest.raises(NotSeparableError):
+        refuse_overlap(DualProblem.classification(K, y, np.inf))
