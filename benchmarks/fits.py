@@ -14,7 +14,7 @@ from sklearn.svm import LinearSVC
 
 from benchmarks import workloads
 from benchmarks.contestants import TOL, dual_objective, intelex, libsvm, ours, warm_up
-from benchmarks.measure import best_time, figure, in_new_process, print_table, timed
+from benchmarks.measure import best_time, best_times, figure, in_new_process, print_table, timed
 from benchmarks.workloads import Workload, available
 
 # The largest relative difference from scikit-learn's dual objective that svmlib may show.
@@ -39,19 +39,17 @@ class Run:
     objective: float
 
 
-def run(model: Any, workload: Workload) -> Run:
-    X, y = workload.load()
-    X = np.ascontiguousarray(X, dtype=np.float64)
-    fit = best_time(partial(model.fit, X, y))
-    predict = best_time(partial(model.predict, X[:QUERIES]))
-    return Run(fit, predict, dual_objective(model, X, workload.gamma))
-
-
 def race(workload: Workload, with_intelex: bool = True) -> list[Run]:
     """The runs of svmlib, scikit-learn and, if it is there, scikit-learn-intelex."""
     makers = (ours, libsvm, intelex) if with_intelex else (ours, libsvm)
-    models = filter(None, (make(workload.C, workload.gamma) for make in makers))
-    runs = [run(model, workload) for model in models]
+    models = [*filter(None, (make(workload.C, workload.gamma) for make in makers))]
+    X, y = workload.load()
+    X = np.ascontiguousarray(X, dtype=np.float64)
+    fits = best_times([partial(model.fit, X, y) for model in models])
+    runs = [
+        Run(fit, best_time(partial(m.predict, X[:QUERIES])), dual_objective(m, X, workload.gamma))
+        for m, fit in zip(models, fits, strict=True)
+    ]
     if not np.isclose(runs[0].objective, runs[1].objective, rtol=AGREEMENT, atol=0):
         raise SystemExit(f"The objectives disagree on {workload.name}: {runs}")
     return runs

@@ -14,6 +14,7 @@ Result = TypeVar("Result")
 _SECONDS, _REPEATS = 0.5, 15
 # Only a call that takes more seconds than this is timed just once.
 _SLOW = 3
+_TURNS = 3
 # Kept in the environment, so that new processes inherit it.
 _ONE_CORE = "SVMLIB_BENCH_ONE_CORE"
 
@@ -50,6 +51,16 @@ def timed(call: Callable[[], Result]) -> tuple[float, Result]:
 def best_time(call: Callable[[], Any]) -> float:
     """The shortest time that the call takes, in seconds."""
     return timed(call)[0]
+
+
+def best_times(calls: Sequence[Callable[[], Any]]) -> list[float]:
+    """The same for several calls, which take turns, as a shared machine's speed comes and goes."""
+    times = [best_time(call) for call in calls]
+    for _ in range(_TURNS - 1):
+        times = [
+            t if t > _SLOW else min(t, best_time(c)) for t, c in zip(times, calls, strict=True)
+        ]
+    return times
 
 
 def figure(value: float) -> str:

@@ -55,6 +55,8 @@ class Solution:
     converged: bool = False
     #: Kβ as the solver last knew it, which saves work if it is asked to go on.
     values: np.ndarray | None = None
+    #: How far single precision may have moved those values, or 0 if it was not used.
+    error: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Kernel values in bulk, computed one cache-sized block at a time on every core.
 
 Training and prediction spend nearly all their time here, and never hold a large matrix whole. The
-values are those of `Kernel.matrix`, to within rounding.
+values are those of `Kernel.matrix`, to within rounding, and have the precision of the points.
 """
 
 from collections.abc import Callable, Iterable
@@ -14,8 +14,10 @@ from svmlib.kernels.base import Kernel
 
 # The nanoseconds of work from which it pays to cut a matrix into blocks, and to wake a thread.
 _WORTH_CUTTING, _WORTH_SHARING = 50_000, 400_000
-# A square block with this side is 512 kB, which stays in the processor's cache.
-_SIDE = 256
+# A square block with this side is about 1 MB, which stays in the processor's cache.
+_SIDE = 384
+# A symmetric product is added up in this many parts, however many threads there are.
+_PARTS = 16
 # Copying one value across the diagonal takes about this many nanoseconds.
 _MIRRORING = 2.0
 
@@ -47,6 +49,18 @@ class KernelEvaluator:
         """Prepared points, with whatever can be computed once for each point."""
         return points
 
+    def in_single_precision(self, points: np.ndarray) -> np.ndarray:
+        """Points whose values among themselves come in single precision, or else these."""
+        return points
+
+    def order(self, points: np.ndarray) -> np.ndarray | None:
+        """The order in which `combine` would put these points as its B, or None if they will do."""
+        return None
+
+    def cost_with(self, points: np.ndarray) -> float:
+        """`cost`, or half of it if these points are in single precision."""
+        return self.cost / 2 if points.dtype == np.float32 else self.cost
+
     def block(self, A: np.ndarray, B: np.ndarray) -> np.ndarray:
         """The matrix k(A, B), which should be small."""
         return np.require(self.kernel.matrix(A, B), float, requirements=["C", "W"])
@@ -56,8 +70,8 @@ class KernelEvaluator:
 
         Blocks with the same columns j are visited in order, by one thread.
         """
-        # Cheap values must stay in the processor's cache; dear ones gain from long products.
-        side = _SIDE if self.cost < 4 else 2 * _SIDE
+        # Doubles must stay in the processor's cache, unless they are dear and need long products.
+        side = _SIDE if self.cost < 4 and A.dtype != np.float32 else 512
         strips = cut(len(A), side)
         width = side**2 // min(max(len(A), 32), side)
 
@@ -65,44 +79,70 @@ class KernelEvaluator:
             for i in strips:
                 visit(i, j, self.block(A[i], B[j]))
 
-        self._share(work, cut(len(B), width, multiple=2), len(A) * len(B))
+        self._share(work, cut(len(B), width, multiple=2), len(A) * len(B) * self.cost_with(A))
 
     def gram(self, A: np.ndarray) -> np.ndarray:
         """The whole of k(A, A)."""
-        if len(A) <= _SIDE or len(A) ** 2 * self.cost < _WORTH_SHARING or not self.thread_safe:
+        cost = self.cost_with(A)
+        if len(A) <= 256 or len(A) ** 2 * cost < _WORTH_SHARING or not self.thread_safe:
             return self.block(A, A)
-        K = np.empty((len(A), len(A)))
+        K = np.empty((len(A), len(A)), np.float32 if A.dtype == np.float32 else float)
 
         def work(i: slice) -> None:
             # Left of the diagonal, dear values are mirrored. Cheap ones are sooner computed again.
-            start = i.start if self.cost > _MIRRORING else 0
+            start = i.start if cost > _MIRRORING else 0
             K[i, start:] = strip = self.block(A[i], A[start:])
-            if self.cost > _MIRRORING:
+            if cost > _MIRRORING:
                 K[start:, i] = strip.T
 
-        self._share(work, cut(len(A), _SIDE // 2), K.size)
+        self._share(work, cut(len(A), 128), K.size * cost)
         return K
 
     def combine(self, coef: np.ndarray, A: np.ndarray, B: np.ndarray) -> np.ndarray:
         """Σᵢ coefᵢ k(Aᵢ, b) for each b in B. Each column of `coef` gives a column of results."""
         if len(A) * len(B) * self.cost < _WORTH_CUTTING:
-            return self.block(A, B).T @ coef
+            return self.add_up(coef, self.block(A, B))
         total = np.zeros((len(B), *coef.shape[1:]))
 
         def add(i: slice, j: slice, block: np.ndarray) -> None:
-            total[j] += block.T @ coef[i]
+            total[j] += self.add_up(coef[i], block)
 
         self.sweep(A, B, add)
         return total
 
+    @staticmethod
+    def add_up(coef: np.ndarray, block: np.ndarray) -> np.ndarray:
+        """blockᵀ @ coef, in double precision whatever the block's is."""
+        if block.dtype == float:
+            return block.T @ coef
+        from svmlib.kernels._loops import weighted_sum  # here, because numba is slow to load
+
+        return weighted_sum(coef, block)
+
     def combine_near(self, coef: np.ndarray, A: np.ndarray, B: np.ndarray) -> np.ndarray:
-        """The same for a solver, which needs no value that rounding would lose beside k(x, x)."""
+        """`combine` for training, which needs no value that rounding would lose beside k(x, x)."""
         return self.combine(coef, A, B)
+
+    def combine_among(self, coef: np.ndarray, A: np.ndarray) -> np.ndarray:
+        """k(A, A) @ coef. Each block above the diagonal also serves for its mirror image."""
+        strips, parts = cut(len(A), _SIDE), np.zeros((_PARTS, len(A)))
+
+        def work(part: int) -> None:
+            for k in range(part, len(strips), _PARTS):
+                i = strips[k]
+                for j in strips[k:]:
+                    block = self.block(A[i], A[j])
+                    parts[part, j] += coef[i] @ block
+                    if j != i:
+                        parts[part, i] += block @ coef[j]
+
+        self._share(work, range(_PARTS), len(A) ** 2 * self.cost / 2)
+        return parts.sum(axis=0)
 
     def cores(self) -> AbstractContextManager[int]:
         """Borrow BLAS's threads if several may compute blocks, and yield how many we have."""
         return borrowed_cores() if self.thread_safe else nullcontext(1)
 
-    def _share(self, work: Callable[[Job], None], jobs: Iterable[Job], entries: int) -> None:
+    def _share(self, work: Callable[[Job], None], jobs: Iterable[Job], nanoseconds: float) -> None:
         with self.cores() as cores:
-            share(work, jobs, cores if entries * self.cost > _WORTH_SHARING else 1)
+            share(work, jobs, cores if nanoseconds > _WORTH_SHARING else 1)

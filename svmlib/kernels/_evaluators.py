@@ -14,12 +14,14 @@ from svmlib.kernels.vectors import Gaussian, Linear, Polynomial
 
 # Up to this many features, subtracting points is as quick as multiplying them.
 _FEW_FEATURES = 6
-# This many such points stay in the nearest cache while all the others pass by.
-_STRIP = 512
-# This many σ from its centre, a Gaussian underflows to zero; or is lost in rounding beside 1.
-_VANISHES, _FADES = 38.0, 9.0
+# A thread takes this many such points at a time.
+_JOB = 1536
+# Below this, a Gaussian's value underflows to zero.
+_VANISHES = 1e-308
 # Centring rounds each coordinate, which is harmless within this many σ of the centre.
 _NEAR_CENTRE = 1e4
+# Single precision is worth trying within this many σ of the centre.
+_NEAR_ENOUGH_FOR_SINGLE = 1e3
 # Skipping zeros pays below this share of non-zeros. It rules out centring, so the points must lie
 # within this many σ of the origin.
 _SPARSE, _NEAR_ORIGIN = 0.15, 30
@@ -112,34 +114,44 @@ class GaussianByDifferences(KernelEvaluator):
         extents = np.ptp(points[:: len(points) // 100 + 1], axis=0)
         self.longest_axis, self.extent = extents.argmax(), extents.max()
 
+    @np.errstate(all="ignore")
+    def in_single_precision(self, points: np.ndarray) -> np.ndarray:
+        centred, sigma = points - points[:: len(points) // 100 + 1].mean(axis=0), self.kernel.sigma
+        in_range = 1e-10 < sigma < 1e10  # so that γ and the squared distances cannot overflow
+        near = np.abs(centred).max() < _NEAR_ENOUGH_FOR_SINGLE * sigma
+        return centred.astype(np.float32) if in_range and near else points
+
+    def order(self, points: np.ndarray) -> np.ndarray | None:
+        """Along the longest axis, so that each strip of points is far from most of the others."""
+        keys, is_narrow = points[:, self.longest_axis], self.extent > 8 * self.kernel.sigma
+        return keys.argsort() if is_narrow and (keys[1:] < keys[:-1]).any() else None
+
     def block(self, A: np.ndarray, B: np.ndarray) -> np.ndarray:
         loops = _loops()
         return loops.gaussian_from_differences(loops.read_only(A), loops.read_only(B.T), self.gamma)
 
     def combine(self, coef: np.ndarray, A: np.ndarray, B: np.ndarray) -> np.ndarray:
-        return self._combine_within(_VANISHES, coef, A, B)
+        return self._combine_above(_VANISHES, coef, A, B)
 
     def combine_near(self, coef: np.ndarray, A: np.ndarray, B: np.ndarray) -> np.ndarray:
-        return self._combine_within(_FADES, coef, A, B)
+        return self._combine_above(float(np.finfo(A.dtype).eps) / 10, coef, A, B)
 
-    def _combine_within(
-        self, sigmas: float, coef: np.ndarray, A: np.ndarray, B: np.ndarray
+    def _combine_above(
+        self, least: float, coef: np.ndarray, A: np.ndarray, B: np.ndarray
     ) -> np.ndarray:
-        """Cut B into strips across its longest axis, and skip the points of A far from each.
-
-        These values are so cheap that returning to Python for each block would show.
-        """
+        """Skip values below `least`. The rest are so cheap that returning to Python would show."""
         if coef.ndim > 1 or A.shape[1] > _FEW_FEATURES:
             return super().combine(coef, A, B)
-        loops, total, reach = _loops(), np.empty(len(B)), sigmas * float(self.kernel.sigma)
-        coef, A = loops.read_only(coef.astype(float)), loops.read_only(A)
-        order = B[:, self.longest_axis].argsort() if self.extent > 2 * reach else np.arange(len(B))
+        loops, total, reach = _loops(), np.empty(len(B)), np.sqrt(-np.log(least) / self.gamma)
+        A, coef, order = loops.read_only(A), loops.read_only(coef.astype(float)), self.order(B)
 
         def work(j: slice) -> None:
-            strip = loops.read_only(B[order[j]].T)
-            total[order[j]] = loops.sum_of_gaussians(coef, A, strip, self.gamma, reach)
+            at = j if order is None else order[j]
+            total[at] = loops.sum_of_gaussians(A, coef, loops.read_only(B[at]), self.gamma, reach)
 
-        self._share(work, cut(len(B), _STRIP, multiple=2), len(A) * len(B))
+        within_reach = 1.0 if self.extent < 3 * reach else 3 * reach / self.extent
+        nanoseconds = len(A) * len(B) * within_reach * self.cost_with(A)
+        self._share(work, cut(len(B), _JOB, multiple=2), nanoseconds)
         return total
 
 
@@ -162,6 +174,10 @@ class GaussianByProducts(KernelEvaluator):
         U *= 1 / float(self.kernel.sigma)
         restated[:, -1] = np.einsum("ij,ij->i", U, U) / 2
         return restated
+
+    def in_single_precision(self, points: np.ndarray) -> np.ndarray:
+        near = points[:, -1].max() < _NEAR_ENOUGH_FOR_SINGLE**2 / 2
+        return points.astype(np.float32) if near else points
 
     @np.errstate(all="ignore")
     def block(self, A: np.ndarray, B: np.ndarray) -> np.ndarray:

@@ -1,52 +1,64 @@
 """The loops over a block's entries, written so that numba turns them into vector instructions."""
 
 import math
+from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
+from numba import types
+from numba.extending import overload, register_jitable
 
-from svmlib._compiled import compiled
+from svmlib._compiled import OPTIONS, compiled, in_either_precision
 
-_TAYLOR = tuple(1 / math.factorial(n) for n in range(13))
 # ln 2 in two parts. The first ends in zeros, so that its whole multiples are exact.
-_LN2_HEAD = math.floor(math.log(2) * 2**32) / 2**32
-_LN2_TAIL = 1.9082149292705877e-10
-# Adding this rounds to a whole number n, and leaves n + 1023 in the last bits of the sum.
-_ROUNDER = 1.5 * 2**52 + 1023
+_LN2_HEAD, _LN2_TAIL = 355 / 512, -2.1219444005469057e-4
 # Expanding ‖u − v‖² loses as many digits as ‖u‖² has. Past ‖u‖²/2 = _FAR that is too many, for
 # all but negligible kernel values.
 _FAR, _NEGLIGIBLE = 100.0, -20.0
+# This many points stay in the nearest cache while all the others pass by.
+_STRIP = 384
 
 
 def read_only(array: np.ndarray) -> np.ndarray:
-    """The array in C order and read-only, however a caller's data happened to be stored.
-
-    numba compiles a function anew for each kind of array, and two processes that save different
-    versions at once can mix them up in its cache. So each function here only ever sees one kind.
-    """
+    """The one kind of array that these loops take, however a caller's data were stored."""
     view = np.ascontiguousarray(array).view()
     view.flags.writeable = False
     return view
 
 
-@compiled()
-def exp(x: float) -> float:
-    """eˣ for x ≤ 0, as 2ⁿ·eʳ with |r| ≤ ½ ln 2.
+def exp(x: Any) -> Any:
+    """eˣ for x ≤ 0, in the precision of x. In a compiled loop, `_exp` stands in for it."""
+    return np.exp(x)
+
+
+@overload(exp, jit_options=cast(Any, OPTIONS))
+def _exp(x: Any) -> Callable[[Any], Any]:
+    """eˣ as 2ⁿ·eʳ with |r| ≤ ½ ln 2, where a few terms of Taylor's series give eʳ.
 
     The system's exp takes one number at a time, and is ten times slower when it underflows,
     as most values of a narrow Gaussian do.
     """
-    rounded = x * (1 / math.log(2)) + _ROUNDER
-    n = rounded - _ROUNDER
-    r = x - n * _LN2_HEAD - n * _LN2_TAIL
-    # Grouped like this, the terms of the series need not wait for one another.
-    c, r2 = _TAYLOR, r * r
-    r4 = r2 * r2
-    first = c[1] + c[2] * r + (c[3] + c[4] * r) * r2
-    second = c[5] + c[6] * r + (c[7] + c[8] * r) * r2
-    third = c[9] + c[10] * r + (c[11] + c[12] * r) * r2
-    series = 1 + r * (first + r4 * (second + r4 * third))
-    two_to_n = np.int64(np.float64(rounded).view(np.int64) << 52).view(np.float64)
-    return series * two_to_n if x > -708 else 0.0
+    precisions: dict[Any, tuple[Any, Any, int, int]] = {
+        types.float64: (np.float64, np.int64, 12, -708),
+        types.float32: (np.float32, np.int32, 7, -40),
+    }
+    Float, Integer, degree, least = precisions[x]
+    taylor = tuple(Float(1 / math.factorial(n)) for n in range(degree + 1))
+    bits = np.finfo(Float).nmant
+    # Adding this rounds to a whole number n, and leaves the exponent of 2ⁿ in the last bits.
+    rounder = Float(1.5 * 2**bits + np.finfo(Float).maxexp - 1)
+
+    def series(x: Any) -> Any:
+        rounded = x * Float(1 / math.log(2)) + rounder
+        n = rounded - rounder
+        r = x - n * Float(_LN2_HEAD) - n * Float(_LN2_TAIL)
+        total = taylor[degree]
+        for k in range(degree - 1, -1, -1):
+            total = total * r + taylor[k]
+        two_to_n = Integer(Float(rounded).view(Integer) << bits).view(Float)
+        return total * two_to_n if x > Float(least) else Float(0)
+
+    return series
 
 
 @compiled(inline="always")
@@ -63,45 +75,63 @@ def _add_squared_distances(square: np.ndarray, A: np.ndarray, i: int, columns: n
             square[j] += (a - b[j]) ** 2
 
 
-@compiled()
+@in_either_precision
 def gaussian_from_differences(A: np.ndarray, columns: np.ndarray, gamma: float) -> np.ndarray:
     """exp(−γ‖a − b‖²) for each row a of A and each column b of `columns`."""
-    K = np.empty((len(A), columns.shape[1]))
-    square = np.zeros(columns.shape[1])
+    K = np.empty((len(A), columns.shape[1]), A.dtype)
+    square, factor = np.zeros(columns.shape[1], A.dtype), A.dtype.type(-gamma)
     for i in range(len(A)):
         _add_squared_distances(square, A, i, columns)
         row = K[i]
         for j in range(len(row)):
-            row[j], square[j] = exp(-gamma * square[j]), 0.0
+            row[j], square[j] = exp(factor * square[j]), 0.0
     return K
 
 
-@compiled()
+@in_either_precision
 def sum_of_gaussians(
-    coef: np.ndarray, A: np.ndarray, columns: np.ndarray, gamma: float, reach: float
+    A: np.ndarray, coef: np.ndarray, B: np.ndarray, gamma: float, reach: float
 ) -> np.ndarray:
-    """coef @ gaussian_from_differences(A, columns, gamma), without the rows out of reach."""
-    total, square = np.zeros(columns.shape[1]), np.zeros(columns.shape[1])
-    for i in np.flatnonzero(_squared_distances_to_box(A, columns) <= reach**2):
-        _add_squared_distances(square, A, i, columns)
-        weight = coef[i]
+    """Σᵢ coefᵢ exp(−γ‖Aᵢ − b‖²) for each row b of B, without the Aᵢ out of its strip's reach."""
+    totals, factor = np.zeros(len(B)), A.dtype.type(-gamma)
+    for start in range(0, len(B), _STRIP):
+        columns, total = B[start : start + _STRIP].T.copy(), totals[start : start + _STRIP]
+        square = np.zeros(len(total), A.dtype)
+        for i in np.flatnonzero(_squared_distances_to_box(A, columns) <= reach**2):
+            _add_squared_distances(square, A, i, columns)
+            for j in range(len(total)):
+                square[j] = exp(factor * square[j])
+            weight = coef[i]  # the sum has a loop of its own, as it is always in double precision
+            for j in range(len(total)):
+                total[j], square[j] = total[j] + weight * square[j], 0.0
+    return totals
+
+
+@compiled()
+def weighted_sum(coef: np.ndarray, K: np.ndarray) -> np.ndarray:
+    """coef @ K for a single-precision K, added up in double precision."""
+    total = np.zeros(K.shape[1])
+    for i in range(len(K)):
+        weight, row = coef[i], K[i]
         for j in range(len(total)):
-            total[j], square[j] = total[j] + weight * exp(-gamma * square[j]), 0.0
+            total[j] += weight * row[j]
     return total
 
 
-@compiled()
+@compiled(inline="always")
 def _squared_distances_to_box(A: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """From each row of A to the smallest box that holds the columns."""
     squares = np.zeros(len(A))
     for k in range(len(columns)):
-        low, high = columns[k].min(), columns[k].max()
+        low = high = columns[k, 0]
+        for j in range(columns.shape[1]):
+            low, high = min(low, columns[k, j]), max(high, columns[k, j])
         for i in range(len(A)):
             squares[i] += max(low - A[i, k], A[i, k] - high, 0.0) ** 2
     return squares
 
 
-@compiled()
+@in_either_precision
 def gaussian_from_products(K: np.ndarray, U: np.ndarray, V: np.ndarray) -> None:
     """Turn each u·v in K into exp(−½‖u − v‖²). The last columns of U and V hold ½‖u‖², ½‖v‖²."""
     half_v = V[:, -1].copy()
@@ -124,7 +154,7 @@ def gaussian_from_squares(K: np.ndarray, squares_u: np.ndarray, squares_v: np.nd
             row[j] = exp(row[j] - (square_u + squares_v[j]) / 2)
 
 
-@compiled(fastmath={"contract", "reassoc"})
+@register_jitable(**OPTIONS | {"fastmath": {"contract", "reassoc"}})
 def _squared_distance(u: np.ndarray, v: np.ndarray) -> float:
     total = 0.0
     for k in range(len(u)):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmlib._compiled import compiled
+from svmlib._compiled import compiled, in_either_precision
 from svmlib.kernels._blocked import KernelEvaluator
 from svmlib.kernels._loops import exp, read_only
 from svmlib.kernels.vectors import Gaussian
@@ -24,6 +24,9 @@ class GaussianOnSparse(KernelEvaluator):
 
     def restate(self, points: np.ndarray) -> np.ndarray:
         return _pack(read_only(points), float(self.kernel.sigma))
+
+    def in_single_precision(self, points: np.ndarray) -> np.ndarray:
+        return points.astype(np.float32)
 
     def block(self, A: np.ndarray, B: np.ndarray) -> np.ndarray:
         width = max(32, 2**17 // self.features)  # so that B, unpacked, stays near the processor
@@ -54,12 +57,12 @@ def _pack(points: np.ndarray, sigma: float) -> np.ndarray:
     return packed
 
 
-@compiled()
+@compiled(inline="always")
 def _end(packed: np.ndarray, i: int) -> int:
     return _PAIRS + 2 * int(packed[i, _COUNT])
 
 
-@compiled()
+@in_either_precision
 def _gaussian(A: np.ndarray, B: np.ndarray, features: int) -> np.ndarray:
     # Unpack B into the columns of V, with a row for each feature that A uses. Row 0 takes the rest.
     place, used = np.zeros(features, dtype=np.int64), 1
@@ -67,13 +70,13 @@ def _gaussian(A: np.ndarray, B: np.ndarray, features: int) -> np.ndarray:
         for p in range(_PAIRS, _end(A, i), 2):
             if not place[int(A[i, p])]:
                 place[int(A[i, p])], used = used, used + 1
-    V, half_v = np.zeros((used, len(B))), np.empty(len(B))
+    V, half_v = np.zeros((used, len(B)), A.dtype), np.empty(len(B), A.dtype)
     for j in range(len(B)):
         half_v[j] = B[j, _HALF_SQUARE]
         for p in range(_PAIRS, _end(B, j), 2):
             V[place[int(B[j, p])], j] = B[j, p + 1]
 
-    K = np.empty((len(A), len(B)))
+    K = np.empty((len(A), len(B)), A.dtype)
     for i in range(len(A)):
         row, half_u = K[i], A[i, _HALF_SQUARE]
         for j in range(len(row)):

@@ -165,7 +165,20 @@ class KernelMatrix:
         if self.is_stored:
             return self.dense @ coef
         used = _used(coef)
-        return self.evaluator.combine(coef[used], self.restated[used], self.restated)
+        if coef.ndim > 1 or len(used) <= STORED_WHOLE or self.evaluator.cost < WORTH_KEEPING:
+            return self.evaluator.combine_near(coef[used], self.restated[used], self.restated)
+        # Among the points that are used, K is symmetric, and half of it is enough.
+        total, others = np.empty(len(self)), np.flatnonzero(coef == 0)
+        total[used] = self.evaluator.combine_among(coef[used], self.restated[used])
+        total[others] = self.product_at(others, coef)
+        return total
+
+    def product_at(self, rows: np.ndarray, coef: np.ndarray) -> np.ndarray:
+        """K[rows] @ coef."""
+        used = _used(coef)
+        if not len(rows):
+            return np.zeros(0)
+        return self.evaluator.combine_near(coef[used], self.restated[used], self.restated[rows])
 
     def rounding(self, coef: np.ndarray) -> np.ndarray:
         """How far rounding can move each entry of K @ coef."""

@@ -72,11 +72,9 @@ def choose_solver(problem: DualProblem, settings: Settings, warm: bool = False) 
         from svmlib.solvers.interior_point import interior_point
 
         return interior_point
-    from svmlib.solvers.cache import kernel_rows
-    from svmlib.solvers.decomposition import decompose
+    from svmlib.solvers.mixed_precision import MixedPrecision
 
-    rows = kernel_rows(problem, settings.cache_size)
-    fast = partial(decompose, rows=rows, progress=settings.progress)
+    fast = MixedPrecision(problem, settings.cache_size, settings.progress)
     large_and_sparse = problem.K.is_sparse_linear and len(problem.K) > STORED_WHOLE
     if name == "auto" and large_and_sparse and settings.max_iter is None:
         from svmlib.solvers.coordinate import ascend
@@ -118,6 +116,8 @@ def solve(
             break
         if not _gap_is_plainly_wide(problem, solution):
             yield solution
+            if solution.error:  # it was only an estimate, and may be why the caller wants another
+                solution = replace(solution, error=np.inf)
     with np.errstate(all="ignore"), problem.K.evaluator.cores():
         solution = finish(problem, solution)
     if not np.isfinite(solution.alpha.astype(float)).all():

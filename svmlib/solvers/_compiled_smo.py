@@ -6,12 +6,24 @@ b that would put point i on its margin.
 
 import numpy as np
 
-from svmlib._compiled import compiled
+from svmlib._compiled import compiled, in_either_precision
 from svmlib.kernels.matrix import EPS
 
 # An index fits in the last 12 bits of a score, so a working set can have 4096 members.
 _INDEX = 2**12 - 1
 _NOBODY = -(2**63)
+
+
+@compiled()
+def bias_bounds(
+    beta: np.ndarray, low: np.ndarray, high: np.ndarray, bias: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """b ≥ biasᵢ wherever βᵢ can rise, and b ≤ biasᵢ wherever it can fall."""
+    lower, upper = np.empty(len(beta)), np.empty(len(beta))
+    for i in range(len(beta)):
+        lower[i] = bias[i] if beta[i] < high[i] else -np.inf
+        upper[i] = bias[i] if beta[i] > low[i] else np.inf
+    return lower, upper
 
 
 @compiled()
@@ -35,13 +47,13 @@ def choose_first(beta: np.ndarray, high: np.ndarray, bias: np.ndarray) -> int:
     return best & _INDEX
 
 
-@compiled()
+@compiled(inline="always")
 def curvature(K_ii: float, K_jj: float, K_ij: float) -> float:
     """‖φ(xᵢ) − φ(xⱼ)‖², kept just above zero."""
     return max(K_ii + K_jj - 2 * K_ij, max(EPS * abs(K_ii), 1e-300))
 
 
-@compiled()
+@compiled(inline="always")
 def choose_partner(
     i: int, K_i: np.ndarray, diagonal: np.ndarray, beta: np.ndarray, low: np.ndarray,
     bias: np.ndarray, tol: float,
@@ -58,23 +70,23 @@ def choose_partner(
     return best & _INDEX if steep else -1
 
 
-@compiled()
+@in_either_precision
 def optimise(
     K: np.ndarray, beta: np.ndarray, low: np.ndarray, high: np.ndarray, bias: np.ndarray,
     tol: float, most_steps: int,
 ) -> int:  # fmt: skip
     """Improve beta and bias in place until no pair violates by more than tol; count the steps."""
-    diagonal = np.array([K[i, i] for i in range(len(K))])
+    diagonal = np.array([np.float64(K[i, i]) for i in range(len(K))])
     for steps in range(most_steps):
         i = choose_first(beta, high, bias)
         j = choose_partner(i, K[i], diagonal, beta, low, bias, tol)
         if j < 0 or beta[i] == high[i]:
             return steps
         room_i, room_j = high[i] - beta[i], beta[j] - low[j]
-        t = min((bias[i] - bias[j]) / curvature(K[i, i], K[j, j], K[i, j]), room_i, room_j)
+        t = min((bias[i] - bias[j]) / curvature(diagonal[i], diagonal[j], K[i, j]), room_i, room_j)
         beta[i] = high[i] if t == room_i else beta[i] + t
         beta[j] = low[j] if t == room_j else beta[j] - t
         K_i, K_j = K[i], K[j]
         for k in range(len(bias)):
-            bias[k] -= t * (K_i[k] - K_j[k])
+            bias[k] -= t * (np.float64(K_i[k]) - K_j[k])
     return most_steps

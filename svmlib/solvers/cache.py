@@ -6,29 +6,59 @@ The cache of recently used rows is that of SVMlight (Joachims, 1999) and Chapter
 from abc import ABC, abstractmethod
 
 import numpy as np
+from scipy.linalg import norm
 
-from svmlib._compiled import compiled
-from svmlib.kernels.matrix import STORED_WHOLE, WORTH_KEEPING, KernelEvaluator
+from svmlib._compiled import in_either_precision
+from svmlib.kernels.matrix import STORED_WHOLE, WORTH_KEEPING, KernelEvaluator, KernelMatrix
 from svmlib.problem import DualProblem
 
 _NOWHERE = -1
 # Picking one value out of a stored row takes about this many nanoseconds.
-_PICKING = 2.0
+_PICKING = 4.0
 
 
-def kernel_rows(problem: DualProblem, cache_size: float) -> "KernelRows":
-    """The quickest source of kernel values that keeps no more than `cache_size` megabytes."""
-    K, N, room = problem.K, len(problem.K), int(cache_size * 2**20 / 8)
+def kernel_rows(problem: DualProblem, cache_size: float, single: bool = False) -> "KernelRows":
+    """The quickest source of kernel values that keeps no more than `cache_size` megabytes.
+
+    If asked, it works in `single` precision where the kernel and the points allow that.
+    """
+    K, N, room = problem.K, len(problem.K), int(cache_size * 2**20)
     # Strings and graphs are best compared all at once, as their features are then counted once.
-    if K.is_stored or ((N <= STORED_WHOLE or not K.space.kernel.takes_vectors) and room >= N * N):
+    if K.is_stored or (
+        (N <= STORED_WHOLE or not K.space.kernel.takes_vectors) and room >= 8 * N * N
+    ):
         return StoredRows(K.dense, problem.point_of)
-    if K.evaluator.cost < WORTH_KEEPING:
-        return ComputedRows(K.evaluator, K.restated, problem.point_of)
-    return CachedRows(K.evaluator, K.restated, problem.point_of, np.empty(min(room, 2 * N * N)))
+    evaluator, point_of = K.evaluator, problem.point_of
+    points, error = _in_single_precision(K) if single else (K.restated, 0.0)
+    if evaluator.cost_with(points) >= WORTH_KEEPING:
+        precision = np.dtype(np.float32 if error else float)
+        memory = np.empty(min(room // precision.itemsize, 2 * N * N), precision)
+        return CachedRows(evaluator, points, point_of, memory, error)
+    if (order := evaluator.order(points)) is not None:  # once, and not in every round
+        points, point_of = points[order], order.argsort()[point_of]
+    return ComputedRows(evaluator, points, point_of, error)
+
+
+def _in_single_precision(K: KernelMatrix) -> tuple[np.ndarray, float]:
+    """The points, rounded if they can be, and the root mean square of the errors this puts in K."""
+    if (points := K.evaluator.in_single_precision(K.restated)) is K.restated:
+        return points, 0.0
+    sample = np.arange(0, len(K), len(K) // 64 + 1)
+    errors = K.evaluator.gram(points[sample]) - K.evaluator.gram(K.restated[sample])
+    # A sample may miss the few large entries of a narrow kernel, but each row has at least one.
+    least = float(np.finfo(np.float32).eps) ** 2 / len(K)
+    return points, float(np.sqrt(max(np.mean(errors**2), least)))
 
 
 class KernelRows(ABC):
     """The matrix K over some variables. Several variables may share one point."""
+
+    #: The typical error of an entry in single precision, or 0 in double.
+    error: float
+
+    def rounding(self, coef: np.ndarray) -> float:
+        """How far those errors can part two entries of coef @ K. They add up as random ones do."""
+        return 8 * self.error * norm(coef, check_finite=False) if self.error else 0.0
 
     @abstractmethod
     def block(self, chosen: np.ndarray) -> np.ndarray:
@@ -41,7 +71,7 @@ class KernelRows(ABC):
     def restricted(self, chosen: np.ndarray) -> "KernelRows":
         """K over the chosen variables alone. It is valid until this one is next used."""
         if len(chosen) <= STORED_WHOLE:
-            return StoredRows(self.block(chosen), np.arange(len(chosen)))
+            return StoredRows(self.block(chosen), np.arange(len(chosen)), self.error)
         return self._narrowed(chosen)
 
     @abstractmethod
@@ -53,9 +83,9 @@ class ComputedRows(KernelRows):
     """Computes every value afresh. Variable i belongs to `points[point_of[i]]`."""
 
     def __init__(
-        self, evaluator: KernelEvaluator, points: np.ndarray, point_of: np.ndarray
+        self, evaluator: KernelEvaluator, points: np.ndarray, point_of: np.ndarray, error: float
     ) -> None:
-        self.evaluator, self.points, self.point_of = evaluator, points, point_of
+        self.evaluator, self.points, self.point_of, self.error = evaluator, points, point_of, error
 
     def _per_point(self, chosen: np.ndarray, coef: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The points whose coefficient is not zero, and those coefficients."""
@@ -72,14 +102,14 @@ class ComputedRows(KernelRows):
 
     def _narrowed(self, chosen: np.ndarray) -> KernelRows:
         kept, point_of = np.unique(self.point_of[chosen], return_inverse=True)
-        return ComputedRows(self.evaluator, self.points[kept], point_of)
+        return ComputedRows(self.evaluator, self.points[kept], point_of, self.error)
 
 
 class StoredRows(KernelRows):
     """Reads from a Gram matrix of points. Variable i belongs to its row `point_of[i]`."""
 
-    def __init__(self, K: np.ndarray, point_of: np.ndarray) -> None:
-        self.K, self.point_of = K, point_of
+    def __init__(self, K: np.ndarray, point_of: np.ndarray, error: float = 0.0) -> None:
+        self.K, self.point_of, self.error = K, point_of, error
 
     def block(self, chosen: np.ndarray) -> np.ndarray:
         points = self.point_of[chosen]
@@ -90,7 +120,7 @@ class StoredRows(KernelRows):
         return combine_rows(self.K, self.point_of[chosen], coef)[self.point_of]
 
     def _narrowed(self, chosen: np.ndarray) -> KernelRows:
-        return StoredRows(self.K, self.point_of[chosen])
+        return StoredRows(self.K, self.point_of[chosen], self.error)
 
 
 class CachedRows(ComputedRows):
@@ -106,8 +136,9 @@ class CachedRows(ComputedRows):
         points: np.ndarray,
         point_of: np.ndarray,
         memory: np.ndarray,
+        error: float = 0.0,
     ) -> None:
-        super().__init__(evaluator, points, point_of)
+        super().__init__(evaluator, points, point_of, error)
         N = len(points)
         self.memory = memory
         self.store = memory[: len(memory) // N * N].reshape(-1, N)
@@ -119,14 +150,14 @@ class CachedRows(ComputedRows):
         points = self.point_of[chosen]
         have = self.slot[points] != _NOWHERE
         spared = 1 - (1 - have.mean()) ** 2  # the share that our rows and their mirror images cover
-        if self.evaluator.cost * spared < _PICKING:
+        if self.evaluator.cost_with(self.points) * spared < _PICKING:
             return super().block(chosen)
         picked = submatrix(self.store, self.slot[points[have]], points)
-        return _assemble(have, picked, super().block(chosen[~have]))
+        return _assemble(picked, have, super().block(chosen[~have]))
 
     def combine(self, chosen: np.ndarray, coef: np.ndarray, likely_again: np.ndarray) -> np.ndarray:
         moved, coef = self._per_point(chosen, coef)
-        wanted = np.isin(moved, self.point_of[chosen[likely_again]], kind="table")
+        wanted = np.bincount(self.point_of[chosen], likely_again, len(self.points))[moved] > 0
         have = self.slot[moved] != _NOWHERE
         slots = self.slot[moved[have]]
         total = combine_rows(self.store, slots, coef[have])
@@ -138,7 +169,7 @@ class CachedRows(ComputedRows):
         slots = self.slot[missing]
 
         def absorb(i: slice, j: slice, block: np.ndarray) -> None:
-            total[j] += coef[i] @ block
+            total[j] += self.evaluator.add_up(coef[i], block)
             _keep(block, self.store, slots[i], j.start)
 
         self.evaluator.sweep(self.points[missing], self.points, absorb)
@@ -146,9 +177,8 @@ class CachedRows(ComputedRows):
 
     def _narrowed(self, chosen: np.ndarray) -> KernelRows:
         kept, point_of = np.unique(self.point_of[chosen], return_inverse=True)
-        part = CachedRows(
-            self.evaluator, self.points[kept], point_of, self.memory[: 2 * len(kept) ** 2]
-        )
+        memory = self.memory[: 2 * len(kept) ** 2]
+        part = CachedRows(self.evaluator, self.points[kept], point_of, memory, self.error)
         # The part inherits our rows. Taken in order, none is overwritten before it has been read.
         heirs = np.flatnonzero(self.slot[kept] != _NOWHERE)
         heirs = heirs[np.argsort(self.slot[kept[heirs]])]
@@ -160,7 +190,9 @@ class CachedRows(ComputedRows):
 
     def _admit(self, points: np.ndarray) -> None:
         """Give slots to as many of these points as there is room for."""
-        slots = np.argsort(-self.last_used, kind="stable")[::-1][: len(points)]
+        slots = np.flatnonzero(self.last_used == 0)[::-1][: len(points)]
+        if len(slots) < len(points):  # too few are empty
+            slots = np.argsort(-self.last_used, kind="stable")[::-1][: len(points)]
         self._vacate(slots[self.last_used[slots] > 0])
         self.slot[points[: len(slots)]], self.last_used[slots] = slots, self.clock
 
@@ -170,10 +202,10 @@ class CachedRows(ComputedRows):
             self.last_used[slots] = 0
 
 
-@compiled()
+@in_either_precision
 def submatrix(K: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     """K[np.ix_(rows, columns)], several times sooner."""
-    result = np.empty((len(rows), len(columns)))
+    result = np.empty((len(rows), len(columns)), K.dtype)
     for i in range(len(rows)):
         source, target = K[rows[i]], result[i]
         for j in range(len(columns)):
@@ -181,7 +213,7 @@ def submatrix(K: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarra
     return result
 
 
-@compiled()
+@in_either_precision
 def combine_rows(K: np.ndarray, rows: np.ndarray, coef: np.ndarray) -> np.ndarray:
     """coef @ K[rows], without copying the rows or reading those that count for nothing."""
     total, used = np.zeros(K.shape[1]), np.flatnonzero(coef)
@@ -196,7 +228,7 @@ def combine_rows(K: np.ndarray, rows: np.ndarray, coef: np.ndarray) -> np.ndarra
     return total
 
 
-@compiled()
+@in_either_precision
 def _keep(block: np.ndarray, store: np.ndarray, slots: np.ndarray, start: int) -> None:
     """Copy each row of the block that has a slot into it, from column `start` on."""
     for i in range(len(block)):
@@ -206,7 +238,7 @@ def _keep(block: np.ndarray, store: np.ndarray, slots: np.ndarray, start: int) -
                 target[j] = source[j]
 
 
-@compiled()
+@in_either_precision
 def _shorten(store: np.ndarray, slots: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
     """Copy some columns of some rows to the top of `out`, which may share the store's memory."""
     for i in range(len(slots)):
@@ -215,10 +247,10 @@ def _shorten(store: np.ndarray, slots: np.ndarray, columns: np.ndarray, out: np.
             target[j] = source[columns[j]]
 
 
-@compiled()
-def _assemble(have: np.ndarray, rows: np.ndarray, corner: np.ndarray) -> np.ndarray:
+@in_either_precision
+def _assemble(rows: np.ndarray, have: np.ndarray, corner: np.ndarray) -> np.ndarray:
     """A symmetric matrix, from the rows that we have and the corner that they leave open."""
-    K = np.empty((len(have), len(have)))
+    K = np.empty((len(have), len(have)), rows.dtype)
     place = np.empty(len(have), dtype=np.int64)  # in `rows` or in `corner`
     count = 0
     for i in range(len(have)):

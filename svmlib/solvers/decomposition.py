@@ -14,7 +14,7 @@ import numpy as np
 
 from svmlib.kernels.matrix import EPS, STORED_WHOLE
 from svmlib.problem import DualProblem, Solution
-from svmlib.solvers._compiled_smo import optimise
+from svmlib.solvers._compiled_smo import bias_bounds, optimise
 from svmlib.solvers._progress import progress_bar
 from svmlib.solvers.cache import KernelRows
 from svmlib.solvers.newton import cost_in_steps, newton
@@ -54,9 +54,7 @@ class State:
 
     def bias_bounds(self) -> tuple[np.ndarray, np.ndarray]:
         """The lower and the upper bound that each variable's KKT condition puts on b."""
-        lower = np.where(self.beta < self.high, self.bias, -np.inf)
-        upper = np.where(self.beta > self.low, self.bias, np.inf)
-        return lower, upper
+        return bias_bounds(self.beta, self.low, self.high, self.bias)
 
     @property
     def violation(self) -> float:
@@ -97,15 +95,16 @@ def decompose(
 
 
 def descend(state: State, rows: KernelRows, tol: float, budget: "Budget") -> None:
-    """Improve the state until its violation is at most tol, or the budget is spent."""
-    working_sets = WorkingSets()
+    """Improve the state until its violation is within tol or rounding, or the budget is spent."""
+    working_sets, start = WorkingSets(), state.beta.copy()
     while budget.allowance:
         lower, upper = state.bias_bounds()
-        violation = lower.max() - upper.min()
-        if not violation > tol:
+        greatest, least = lower.max(), upper.min()
+        violation = greatest - least
+        if not violation > max(tol, rows.rounding(state.beta - start)):
             return
         # A variable that is not chosen is at a bound, and no partner could now draw it away.
-        chosen = np.flatnonzero((lower >= upper.min()) | (upper <= lower.max()))
+        chosen = np.flatnonzero((lower >= least) | (upper <= greatest))
         if len(state) > max(2 * len(chosen), _WORTH_SHRINKING):  # shrink
             part, goal = state[chosen], max(tol, _CLOSELY * violation)
             descend(part, rows.restricted(chosen), goal, budget)
@@ -170,9 +169,10 @@ class WorkingSets:
         lower, upper = solved.bias_bounds()
         self.b = (lower.max() + upper.min()) / 2
         free, moved = solved.free, change > 0
-        furthest_first = np.argsort(-change[free & moved], kind="stable")
-        self.staying = chosen[free & moved][furthest_first][: _WORKING_SET * 3 // 5]
-        busy = np.mean(free | moved)  # we hope for 70%
+        self.staying, most = chosen[free & moved], _WORKING_SET * 3 // 5
+        if len(self.staying) > most:
+            self.staying = self.staying[np.argsort(-change[free & moved], kind="stable")[:most]]
+        busy = np.count_nonzero(free | moved) / len(chosen)  # we hope for 70%
         self.spread = min(max(self.spread * 0.7 / max(busy, 0.01), 1), 100)
 
 

@@ -21,6 +21,8 @@ from svmlib.solvers.overlap import refuse_overlap
 
 # The most work for each stage, in estimated seconds.
 _BUDGET = 20.0
+# Finishing seldom moves f by more than this share of the problem's unit.
+_FAR = 0.01
 # The sizes of √C·‖feature column‖ through which continuation passes. Floats cope up to the last.
 _CAPS = (1.0, 1e1, 1e2, 1e3, 1e4)
 
@@ -46,11 +48,25 @@ def finish(problem: DualProblem, solution: Solution) -> Solution:
 def _in_floats(problem: DualProblem, start: Solution) -> Solution:
     # A converged solver's values are good, and computing them again can take as long as solving.
     reuse = start.converged and not problem.K.is_linear and not problem.K.is_stored
-    basis = FloatBasis(problem, start.alpha, start.values if reuse else None)
+    values, rough = start.values if reuse else None, np.zeros(problem.size, dtype=bool)
+    if values is not None and start.error:
+        # Single precision will do for the points far from their margins, provided they stay far.
+        values, rough = values.copy(), _is_far(problem, values, _FAR * problem.unit + start.error)
+        coef = problem.coefficients(start.alpha)
+        values[~rough] = problem.K.product_at(problem.point_of[~rough], coef)
+    basis = FloatBasis(problem, start.alpha, values)
     done = minimise(basis, _BUDGET)
     if not np.isfinite(problem.rounding(basis.beta)).all():
         return Solution(start.alpha)
+    if done and rough.any() and not _is_far(problem, basis.values, start.error)[rough].all():
+        return _in_floats(problem, Solution(np.abs(basis.beta)))
     return Solution(np.abs(basis.beta), converged=done)
+
+
+def _is_far(problem: DualProblem, values: np.ndarray, distance: float) -> np.ndarray:
+    """Which variables are further than this from their margins, whichever best bias is taken."""
+    (low, high), biases = problem.best_biases(values), problem.targets - values
+    return (biases < low - distance) | (biases > high + distance)
 
 
 def _with_features(problem: DualProblem, start: Solution) -> Solution:

@@ -11,8 +11,9 @@ from scipy.linalg import lapack
 from svmlib._compiled import compiled
 from svmlib.solvers.cache import combine_rows, submatrix
 
-# Added to the diagonal, so that a flat direction gets a long step and not an infinite one.
-_RIDGE = 1e-10
+# Added to the diagonal, so that a flat direction gets a long step and not an infinite one. It must
+# outweigh the rounding errors in K.
+_RIDGE = {"float64": 1e-10, "float32": 1e-5}
 
 
 def cost_in_steps(free: int, variables: int) -> float:
@@ -27,8 +28,8 @@ def newton(
     free = np.flatnonzero((low < beta) & (beta < high))
     if len(free) < 2:
         return
-    K_free = submatrix(K, free, free)
-    factor, failed = lapack.dpotrf(_with_ridge(K_free).T, overwrite_a=True)
+    K_free = submatrix(K, free, free).astype(float, copy=False)
+    factor, failed = lapack.dpotrf(_with_ridge(K_free, _RIDGE[K.dtype.name]).T, overwrite_a=True)
     if failed:
         return
     inverse = _mirrored(lapack.dpotri(factor, overwrite_c=True)[0].T)
@@ -39,10 +40,10 @@ def newton(
 
 
 @compiled()
-def _with_ridge(K: np.ndarray) -> np.ndarray:
+def _with_ridge(K: np.ndarray, ridge: float) -> np.ndarray:
     raised = K.copy()
     for i in range(len(K)):
-        raised[i, i] += _RIDGE * K[i, i]
+        raised[i, i] += ridge * K[i, i]
     return raised
 
 

@@ -5,11 +5,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from numba import njit
 from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from svmlib import kernels
+from svmlib._compiled import OPTIONS
 from svmlib._threads import _blas, borrowed_cores, share
 from svmlib.kernels._evaluators import evaluator_for
 from svmlib.kernels._loops import exp
@@ -56,6 +58,22 @@ def test_each_evaluator_gives_the_kernels_values(case, threads):
             evaluator.combine(coef, U[:300], queries), K[100:, :300] @ coef, atol=99 * tol
         )
         assert not evaluator.combine(coef[:0, 0], U[:0], U).any()
+        ramp = np.linspace(-1, 1, len(X))
+        assert_allclose(evaluator.combine_among(ramp, U), K @ ramp, atol=99 * tol)
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_single_precision_is_close_or_declined(case):
+    kernel, X, _ = CASES[case]
+    evaluator, K = evaluator_for(kernel, X), kernel(X)
+    U = evaluator.restate(X)
+    rounded, coef = evaluator.in_single_precision(U), np.linspace(-1e60, 1e60, len(X))
+    taken = case in ("few features", "many features", "narrow") or "sparse" in case
+    assert (rounded is not U) == taken
+    if taken:
+        assert evaluator.gram(rounded).dtype == np.float32
+        assert_allclose(evaluator.gram(rounded), K, rtol=0, atol=3e-5)
+        assert_allclose(evaluator.combine_near(coef, rounded, rounded), K @ coef, rtol=0, atol=1e57)
 
 
 @pytest.mark.parametrize("case", ["few features", "many features", "sparse"])
@@ -106,10 +124,15 @@ def test_polynomial_overflow_is_explained():
         evaluator_for(kernels.Polynomial(80), X).gram(X)
 
 
-def test_exp_is_accurate_down_to_underflow():
-    x = -np.append(np.geomspace(1e-18, 707, 5000), 0)
-    assert_allclose([exp(value) for value in x], np.exp(x), rtol=7e-16)
-    assert [exp(-709.0), exp(-1e300), exp(-np.inf)] == [0, 0, 0]
+@pytest.mark.parametrize(
+    ("precision", "least", "rtol"), [(np.float64, 707, 7e-16), (np.float32, 39, 1.5e-7)]
+)
+def test_exp_is_accurate_down_to_underflow(precision, least, rtol):
+    compiled = njit(lambda x: exp(x), **OPTIONS)
+    x = -np.append(np.geomspace(1e-18, least, 5000), 0).astype(precision)
+    assert_allclose([compiled(value) for value in x], np.exp(x.astype(float)), rtol=rtol)
+    tiny = np.array([-least - 2, -np.finfo(precision).max, -np.inf], precision)
+    assert [compiled(value) for value in tiny] == [0, 0, 0]
 
 
 def test_cores_are_lent_once_and_given_back():

@@ -1,13 +1,13 @@
 """The fast solver, before any finishing, against LIBSVM and against the dense Gram matrix."""
 
 import _thread
-import re
-import sys
+import gc
 import tracemalloc
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from numba.extending import is_jitted
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import svm
 from sklearn.datasets import make_classification, make_moons
@@ -22,8 +22,6 @@ from svmlib.solvers.cache import CachedRows, kernel_rows
 from svmlib.solvers.newton import newton
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-COMPILED = r"svmlib\.(kernels|solvers)\."
 
 
 def table(N, d):
@@ -164,16 +162,17 @@ def test_precomputed_values_predict_as_their_kernel_does():
 
 def test_each_loop_is_compiled_for_one_kind_of_array():
     """A second signature would let processes that compile at once corrupt numba's cache."""
-    for d, density in [(3, 1), (30, 1), (30, 0.1)]:
+    for d, density in [(3, 1), (80, 1), (30, 0.1)]:
         X, y = table(1100, d)
         X *= np.random.default_rng(0).random(X.shape) < density
         frozen = X.copy()
         frozen.flags.writeable = False
         for points in (X, frozen, np.asfortranarray(X), np.hstack([X, X])[:, :d]):
             SVC(kernel=kernels.Gaussian(3)).fit(points, y).predict(points[::2])
-    modules = [module for name, module in sys.modules.items() if re.match(COMPILED, name)]
-    loops = [f for module in modules for f in vars(module).values() if hasattr(f, "py_func")]
-    assert len(loops) > 10 and [f for f in loops if len(f.signatures) > 1] == []
+            SVC(kernel=kernels.Gaussian(3)).fit(points[:300], y[:300])  # in double precision
+    loops = [f for f in gc.get_objects() if is_jitted(f) and f.__module__.startswith("svmlib")]
+    loops = [f for f in loops if f.stats.cache_path]
+    assert len(loops) > 10 and {f: f.signatures for f in loops if len(f.signatures) > 1} == {}
 
 
 def test_max_iter_is_exact():
@@ -222,10 +221,11 @@ def test_memory_is_the_cache_plus_a_little(monkeypatch):
     monkeypatch.setattr(
         "svmlib.kernels._blocked._WORTH_SHARING", np.inf
     )  # each thread holds a tile
-    X, y = table(6000, 20)  # the Gram matrix would take 275 MB
-    model = SVC(kernel=kernels.Gaussian(4), cache_size=20).fit(X, y)
+    X, y = table(6000, 80)  # the Gram matrix would take 275 MB
+    model = SVC(kernel=kernels.Gaussian(8), cache_size=20).fit(X, y)
     assert 20 < peak_megabytes(lambda: model.fit(X, y)) < 45
-    queries = np.tile(X, (10, 1))
+    model.fit(X[:, :20], y)
+    queries = np.tile(X[:, :20], (10, 1))
     assert peak_megabytes(lambda: model.predict(queries)) < 5
 
 
