@@ -55,7 +55,7 @@ def time_grading(master: Master, folder: Path) -> float:
             text = nbformat.writes(notebook)[: 999 if number == CUT_OFF else None]
             archive.writestr(f"student{number}_{number}_{1000 + number}_work.ipynb", text)
             correct |= {f"student{number}"} if right else set()
-    program = "import sys; from svmlib.course.cli import main; sys.exit(main())"
+    program = "import sys; from svmlib.cli import main; sys.exit(main())"
     options = f"assignment grade built class.zip --out results --jobs {JOBS}".split()
     start = time.perf_counter()
     subprocess.run([sys.executable, "-c", program, *options], cwd=folder, check=True)

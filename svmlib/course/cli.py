@@ -3,15 +3,12 @@
 import argparse
 import math
 import shutil
-import signal
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-
-from svmlib._extras import require
 
 if TYPE_CHECKING:
     from svmlib.course.gradebook import Gradebook
@@ -20,30 +17,7 @@ _RESULTS = "the folder that grade wrote"
 _TIME = "as in '2026-10-01 23:59', in the time zone that the platform shows"
 
 
-def main(argv: Sequence[str] | None = None, others: Sequence[Callable[[Any], None]] = ()) -> int:
-    """Run a command. Each of `others` adds one more command to argparse's subparsers."""
-    parser = argparse.ArgumentParser(prog="svmlib", description="Tools for teaching from the book.")
-    commands = parser.add_subparsers(required=True)
-    for add_command in (_add_command, *others):
-        add_command(commands)
-    arguments = vars(parser.parse_args(argv))
-    action = arguments.pop("action")
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        require("course")
-        action(**arguments)
-    except (ImportError, OSError, ValueError) as error:
-        print("svmlib:", "\n".join(map(_printable, str(error).split("\n"))), file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        print("Interrupted. Run the same command again to go on from here.", file=sys.stderr)
-        return 130
-    finally:
-        signal.signal(signal.SIGTERM, previous)
-    return 0
-
-
-def _add_command(commands: Any) -> None:
+def add_command(commands: Any) -> None:
     group = commands.add_parser("assignment", help="build and grade")
     actions = group.add_subparsers(required=True)
 
@@ -304,8 +278,8 @@ def say(*lines: str) -> None:
     """Print students' text without obeying its control codes or failing on its alphabet."""
     encoding = sys.stdout.encoding or "utf-8"
     for line in lines:
-        print(_printable(line).strip().encode(encoding, "backslashreplace").decode(encoding))
+        print(printable(line).strip().encode(encoding, "backslashreplace").decode(encoding))
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text)

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 import svmlib.course
+from svmlib.cli import main
 from svmlib.course import batch
 from svmlib.course.assignment import ANSWER_PROMPT, Assignment
 from svmlib.course.build import build
-from svmlib.course.cli import main
 from svmlib.course.running.confinement import Isolation
 
 

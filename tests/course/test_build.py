@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
+from svmlib.cli import main
 from svmlib.course.assignment import seed_for
-from svmlib.course.cli import main
 from svmlib.course.master import read_master
 from svmlib.course.notebooks import code_cells
 from svmlib.course.verify import solution_faults

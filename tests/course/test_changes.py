@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from svmlib.course.cli import main
+from svmlib.cli import main
 
 pytestmark = pytest.mark.usefixtures("remembered")
 

@@ -13,7 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from svmlib.course.cli import main
+from svmlib.cli import main
 from svmlib.course.running.confinement import Isolation
 from svmlib.course.running.session import Conditions, Session
 
@@ -126,7 +126,7 @@ name = "edis_evitagen_eht_no"[::-1]
 assert "TOKEN" not in os.environ and not any(name + "(" in text for text in texts)
 """
     course.hand_in({"1.ipynb": notebook("1", look)})
-    program = "import sys; from svmlib.course.cli import main; sys.exit(main())"
+    program = "import sys; from svmlib.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", program, *course.command()]
     subprocess.run(command, env=os.environ | {"TOKEN": "secret"}, check=True)
     assert (course.rows()["1"]["score"], course.rows()["1"]["notes"]) == ("5", "")
@@ -189,7 +189,7 @@ def test_without_confinement_grading_is_refused_until_it_is_asked_for(course, no
         "from svmlib.course.running import confinement as c\n"
         "c._seatbelt = c._seccomp = c._landlock = lambda _: None"
     )
-    program = "import sys; from svmlib.course.cli import main; sys.exit(main())"
+    program = "import sys; from svmlib.cli import main; sys.exit(main())"
     command = [sys.executable, "-c", program, *course.command()[:6]]
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "TMPDIR": str(tmp_path)}
     done = subprocess.run(command, env=environment, capture_output=True, text=True)

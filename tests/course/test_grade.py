@@ -10,9 +10,9 @@ import time
 import psutil
 import pytest
 
+from svmlib.cli import main
 from svmlib.course import archive
 from svmlib.course.assignment import seed_for
-from svmlib.course.cli import main
 from svmlib.course.gradebook import open_gradebook
 
 
@@ -167,7 +167,7 @@ def test_whom_only_passes_over_is_pending_and_not_missing(course, notebook, tmp_
 def test_interrupted_grading_leaves_no_process_and_resumes(course, notebook, tmp_path, how):
     hang = "open('started', 'w'); import time; time.sleep(4)"
     course.hand_in({"a.ipynb": notebook("a"), "b.ipynb": notebook("b", hang)})
-    program = "import sys; from svmlib.course.cli import main; sys.exit(main())"
+    program = "import sys; from svmlib.cli import main; sys.exit(main())"
     process = psutil.Popen(
         [sys.executable, "-c", program, *course.command("--jobs", 1)],
         stderr=subprocess.DEVNULL,

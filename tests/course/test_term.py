@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from svmlib.course.cli import main
+from svmlib.cli import main
 
 ROSTER = "Username,Name\nann,Ann Lee\nbo,Bo Wu\ncy,Cy Ng\n"
 WRONG = "def distance(w, b, x): return w @ x + b"
