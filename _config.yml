@@ -21,7 +21,7 @@ html:
   favicon: book/_static/logo.svg
   extra_footer: "<p>Text under CC BY 4.0, code under the MIT licence.</p>"
 
-# The address comes from the variable BOOK_LAUNCH: see docs/building.md.
+# The address comes from the variable BOOK_LAUNCH: see docs/notebooks.md.
 repository:
   url: ""
 

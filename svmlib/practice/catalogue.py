@@ -1,8 +1,8 @@
 """Find an exercise by its name.
 
-The exercise that the book labels ``ex-dual-two-points`` has the name "dual-two-points", and is
-``two_points`` in ``chapters/dual.py``. It is a drill, a coding exercise, or the list of answers to
-an exercise whose numbers are fixed in the chapter's text.
+The exercise that the book labels ``ex-dual-three-points`` has the name "dual-three-points", and is
+``three_points`` in ``chapters/dual.py``. It is a drill, a coding exercise, or the list of answers
+to an exercise whose numbers are fixed in the chapter's text.
 """
 
 import pkgutil

@@ -57,6 +57,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_role(
         "handout", FileLink(handouts.MASTERS, f"{handouts.FOLDER}/{{}}.ipynb", " download")
     )
-    # After `downloads` has read the page: a downloaded notebook has no slides beside it.
-    app.connect("html-page-context", _link, priority=700)
+    app.connect("html-page-context", _link)
     return PARALLEL_SAFE
