@@ -1,5 +1,6 @@
 """Sparse tables of points, in SciPy's compressed sparse row (CSR) format."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -29,10 +30,15 @@ class SparseRows(sparse.csr_array):
         """Repeat one value for each row, so as to have one for each entry."""
         return np.repeat(values, np.diff(self.indptr))
 
-    def large_columns(self, quantile: float = 0.5) -> np.ndarray:
-        """The columns whose largest |entry| is over ten times a typical column's, largest first."""
+    @cached_property
+    def _column_sizes(self) -> np.ndarray:
         sizes = np.zeros(self.shape[1])
         np.maximum.at(sizes, self.indices, np.abs(self.data))
+        return sizes
+
+    def large_columns(self, quantile: float = 0.5) -> np.ndarray:
+        """The columns whose largest |entry| is over ten times a typical column's, largest first."""
+        sizes = self._column_sizes
         used = np.flatnonzero(sizes > 0)
         large = used[sizes[used] / 10 > np.quantile(sizes[used], quantile)] if len(used) else used
         return large[np.argsort(-sizes[large], kind="stable")]

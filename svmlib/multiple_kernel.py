@@ -60,7 +60,7 @@ class MultipleKernelSVC(BinaryClassifier):
         optimum over all mixtures lies between them. It is `optimal` if it passes `SVC`'s tests and
         the residual "weights", 1 − Σⱼ μⱼαᵀQⱼα / maxⱼ αᵀQⱼα less rounding error, is within `tol`.
     alpha_, support_, support_vectors_, n_support_, dual_coef_, intercept_, margin_, classes_
-        As for `SVC`.
+        As for `SVC`, but `dual_coef_` is always dense.
     n_iter_ : int
         The Newton steps taken.
 

@@ -4,7 +4,6 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
 
 from svmlib._estimator import KernelEstimator, warn_rounding, warn_unless_semidefinite
 from svmlib._validation import read_labels, read_weights
@@ -93,8 +92,7 @@ class NearestMean(ClassifierMixin, KernelEstimator):
     @property
     def coef_(self) -> np.ndarray:
         """The weight vector of each column of the decision function."""
-        check_is_fitted(self)
-        return self._function.w
+        return self._read_only_w()
 
     def decision_function(self, X: Any) -> np.ndarray:
         """(d₋² − d₊²)/2 for each row of X. It is positive nearer to ``classes_[1]``."""

@@ -13,6 +13,7 @@ conditions say that α is optimal if, for some bias b,
     f(xᵢ) ≥ tᵢ wherever βᵢ can rise,  and  f(xᵢ) ≤ tᵢ wherever βᵢ can fall.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -208,6 +209,10 @@ class DualProblem:
             if room.any():
                 alpha += np.where(falls, -room, room) * min(1, abs(imbalance) / room.sum())
         return np.clip(alpha, 0, self.upper)
+
+
+#: Called as solver(problem, start, tol, max_iter), to improve on the start.
+Solver = Callable[[DualProblem, Solution, float, int | None], Solution]
 
 
 def _checked(unit: float) -> float:

@@ -25,6 +25,8 @@ _NEAR_ENOUGH_FOR_SINGLE = 1e3
 # Skipping zeros pays below this share of non-zeros. It rules out centring, so the points must lie
 # within this many σ of the origin.
 _SPARSE, _NEAR_ORIGIN = 0.15, 30
+# Above this share of non-zeros, a dense matrix product is quicker than a sparse one.
+_DENSE_ENOUGH = 0.05
 # The most entries, 80 MB, in the weight vectors that are formed from sparse points.
 _MOST_WEIGHTS = 10_000_000
 
@@ -68,6 +70,8 @@ class SparseLinearEvaluator(LinearEvaluator):
         return self.kernel.matrix(A, B)
 
     def gram(self, A: np.ndarray) -> np.ndarray:
+        table = as_sparse(A)
+        A = table.toarray() if table.nnz > _DENSE_ENOUGH * len(A) * A.shape[1] else A
         return self.block(A, A)
 
     def combine(self, coef: np.ndarray, A: np.ndarray, B: np.ndarray) -> np.ndarray:

@@ -47,8 +47,9 @@ def _dense_if_cheap(kernel: Kernel, points: np.ndarray, affordable: int) -> np.n
 
 def _sparse_centre(points: SparseRows) -> SparseRows | None:
     """A row with the middle of each large column that is mostly non-zero, if there is one."""
-    full = np.flatnonzero(np.bincount(points.indices) > len(points) / 2)
-    full = np.intersect1d(full, points.large_columns(_SMALL))
+    full = np.sort(points.large_columns(_SMALL))
+    if len(full):
+        full = full[np.bincount(points.indices)[full] > len(points) / 2]
     if not len(full):
         return None
     centre = _harmless_centre(points[:, full].toarray())
@@ -181,7 +182,7 @@ class FeatureSpace:
             moved = space.embed(points)
             if (column := _swamping_column(as_sparse(moved))) is None:
                 return space, moved
-            if prod(points.shape) > min(_MOST_ENTRIES, gram_limit() * 1e9 / 8):
+            if prod(points.shape) > gram_limit() * 1e9 / 8:
                 raise ValueError(
                     f"Column {column} of X reaches {abs(points[:, [column]]).max():.3g}, so the "
                     "linear kernel would lose the small columns to rounding, and this sparse table "

@@ -4,7 +4,7 @@ A solver is a function `(problem, start, tol, max_iter)` that improves a `Soluti
 conditions hold to within `tol`, as far as it can tell. It knows nothing of labels or estimators.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,16 +13,14 @@ import numpy as np
 from svmlib._extras import require
 from svmlib._validation import check_choice, check_positive, check_whole
 from svmlib.kernels.matrix import STORED_WHOLE
-from svmlib.problem import LARGEST_GAP, DualProblem, Solution
-from svmlib.solvers import screening
+from svmlib.problem import LARGEST_GAP, DualProblem, Solution, Solver
+from svmlib.solvers import overlap, screening
 from svmlib.solvers.finish import finish
 from svmlib.solvers.smo import smo
 
 SOLVERS = ("auto", "decomposition", "smo", "cvxpy")
 # How many times the tolerance is divided by ten before exact finishing takes over at any cost.
 _TIGHTENINGS = 6
-
-Solver = Callable[[DualProblem, Solution, float, int | None], Solution]
 
 
 @dataclass(frozen=True)
@@ -80,6 +78,8 @@ def choose_solver(problem: DualProblem, settings: Settings, warm: bool = False) 
         from svmlib.solvers.coordinate import ascend
 
         return partial(ascend, otherwise=fast)
+    if overlap.applies(problem) and settings.max_iter is None:
+        return partial(overlap.solve_or_refuse, solver=fast)
     return fast
 
 
@@ -110,14 +110,15 @@ def solve(
         if not solution.converged and solution.iterations == settings.max_iter:
             yield solution
             return
-        # Rounding error near the tolerance can deceive a solver into stopping.
-        trusted = solution.converged and problem.rounding(solution.alpha).max() < tol / 100
-        if not trusted or is_cheap_to_finish(problem, solution.alpha):
+        if not solution.converged or is_cheap_to_finish(problem, solution.alpha):
             break
         if not _gap_is_plainly_wide(problem, solution):
             yield solution
             if solution.error:  # it was only an estimate, and may be why the caller wants another
                 solution = replace(solution, error=np.inf)
+        # Rounding error near the tolerance can deceive a solver, so a tighter one would not help.
+        if not problem.rounding(solution.alpha).max() < tol / 100:
+            break
     with np.errstate(all="ignore"), problem.K.evaluator.cores():
         solution = finish(problem, solution)
     if not np.isfinite(solution.alpha.astype(float)).all():

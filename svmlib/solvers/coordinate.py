@@ -14,14 +14,12 @@ Single steps settle most variables at their bounds quickly, but can zigzag among
 are left to decomposition, which has Newton's step.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy import sparse
 
 from svmlib._compiled import compiled
 from svmlib._csr import as_sparse, squared_lengths
-from svmlib.problem import DualProblem, Solution
+from svmlib.problem import DualProblem, Solution, Solver
 from svmlib.solvers.overlap import refuse_overlap
 
 # ρ, as a share of a typical ‖x‖². A larger ρ shortens every step, and a smaller one slows b.
@@ -44,7 +42,7 @@ def ascend(
     tol: float,
     max_iter: int | None = None,
     *,
-    otherwise: Callable[[DualProblem, Solution, float, int | None], Solution],
+    otherwise: Solver,
 ) -> Solution:
     """Step until the violation is at most tol. `otherwise` takes the last few, or a stall.
 
@@ -56,9 +54,9 @@ def ascend(
     low, high = np.minimum(signs * problem.upper, 0), np.maximum(signs * problem.upper, 0)
     large, s = X.large_columns()[:_SHRUNK], np.ones(X.shape[1])
     rho = _PENALTY * X.without(large).median_square()
-    s[large] = np.maximum(np.sqrt((X[:, large] ** 2).mean(axis=0) / rho), 1)
-    large = large[s[large] > 1]
-    X = X.with_values(X.data / s[X.indices])
+    if len(large):
+        s[large] = np.maximum(np.sqrt((X[:, large] ** 2).mean(axis=0) / rho), 1)
+        large, X = large[s[large] > 1], X.with_values(X.data / s[X.indices])
     fixed = (*X.arrays(), problem.point_of, targets, low, high, squared_lengths(X) + rho, rho)
 
     beta, steps, random = signs * start.alpha, start.iterations, np.random.default_rng(0)

@@ -17,7 +17,6 @@ from svmlib.kernels.matrix import EPS, KernelMatrix
 from svmlib.problem import DualProblem, NotSeparableError, Solution
 from svmlib.solvers._precision import DecimalBasis
 from svmlib.solvers.active_set import FloatBasis, minimise
-from svmlib.solvers.overlap import refuse_overlap
 
 # The most work for each stage, in estimated seconds.
 _BUDGET = 20.0
@@ -32,8 +31,6 @@ def finish(problem: DualProblem, solution: Solution) -> Solution:
 
     Raises NotSeparableError if the problem is unbounded.
     """
-    if not solution.converged:
-        refuse_overlap(problem)
     if not np.isfinite(problem.rounding(solution.alpha)).all():
         solution = Solution(problem.start, solution.iterations)
     if problem.K.is_linear:

@@ -11,17 +11,36 @@ from scipy import sparse
 from scipy.sparse.linalg import lsqr
 
 from svmlib.kernels.matrix import EPS, STORED_WHOLE
-from svmlib.problem import DualProblem, NotSeparableError
+from svmlib.problem import DualProblem, NotSeparableError, Solution, Solver
 
+# So many steps of SMO find most hard margins, in less time than the search for overlap takes.
+_TRIAL = 20_000
 # The most projections, and the most steps in each.
 _ROUNDS, _STEPS = 40, 100
 
 
+def applies(problem: DualProblem) -> bool:
+    """Whether the problem is hard, linear, and too large for finishing to find that out quickly."""
+    K, is_hard = problem.K, bool(np.isinf(problem.upper).all())
+    return is_hard and (K.is_linear or K.is_sparse_linear) and len(K) > STORED_WHOLE
+
+
+def solve_or_refuse(
+    problem: DualProblem, start: Solution, tol: float, max_iter: int | None, *, solver: Solver
+) -> Solution:
+    """Give the solver a short trial, and look for overlap before it goes on."""
+    trial = solver(problem, start, tol, start.iterations + _TRIAL)
+    if trial.converged:
+        return trial
+    refuse_overlap(problem)
+    return solver(problem, trial, tol, None)
+
+
 def refuse_overlap(problem: DualProblem) -> None:
     """Raise NotSeparableError if the hulls are found to meet. Finding nothing proves nothing."""
-    K, is_hard = problem.K, np.isinf(problem.upper).all()
-    if not (is_hard and (K.is_linear or K.is_sparse_linear) and len(K) > STORED_WHOLE):
+    if not applies(problem):
         return
+    K = problem.K
     A = sparse.hstack([sparse.csr_array(K.points), np.ones((len(K), 1))], format="csr")
     A, alpha = sparse.diags_array(problem.signs) @ A[problem.point_of], np.ones(problem.size)
     for _ in range(_ROUNDS):

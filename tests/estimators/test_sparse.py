@@ -317,7 +317,7 @@ def test_a_column_of_timestamps_does_not_swamp_the_sparse_ones():
 def widened(X):
     """The table with so many empty columns after it that no dense copy is made."""
     A = sparse.csr_array(X, dtype=float)
-    A.resize(A.shape[0], 25_000_000 // A.shape[0])
+    A.resize(A.shape[0], 300_000_000 // A.shape[0])
     return A
 
 
@@ -384,6 +384,12 @@ def test_overlapping_classes_are_refused_before_any_step(kept_sparse, monkeypatc
     monkeypatch.setattr(coordinate, "_sweep", None)
     with pytest.raises(NotSeparableError, match="hulls meet"):
         SVC(np.inf).fit(sparse.csr_array(X), y)
+
+
+def test_overlapping_dense_classes_are_refused_without_finishing(monkeypatch):
+    monkeypatch.setattr("svmlib.solvers.finish", None)
+    with pytest.raises(NotSeparableError, match="hulls meet"):
+        SVC(np.inf).fit(*one_hot(noise=2))
 
 
 @pytest.mark.parametrize("form", [np.array, SparseRows])
