@@ -120,7 +120,7 @@ class KernelEvaluator:
         return weighted_sum(coef, block)
 
     def combine_near(self, coef: np.ndarray, A: np.ndarray, B: np.ndarray) -> np.ndarray:
-        """`combine` for training, which needs no value that rounding would lose beside k(x, x)."""
+        """`combine`, but free to skip any value that rounding would lose beside k(x, x)."""
         return self.combine(coef, A, B)
 
     def combine_among(self, coef: np.ndarray, A: np.ndarray) -> np.ndarray:

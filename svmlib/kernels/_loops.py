@@ -38,6 +38,8 @@ def _exp(x: Any) -> Callable[[Any], Any]:
     The system's exp takes one number at a time, and is ten times slower when it underflows,
     as most values of a narrow Gaussian do.
     """
+    # The types, the series' degree, and the x below which the result is 0. In single precision that
+    # is well short of underflow, as arithmetic near it is slow, and only a solver wants the values.
     precisions: dict[Any, tuple[Any, Any, int, int]] = {
         types.float64: (np.float64, np.int64, 12, -708),
         types.float32: (np.float32, np.int32, 7, -40),

@@ -274,8 +274,9 @@ class KernelExpansion:
     @property
     def shift(self) -> float | np.ndarray:
         """How much greater b is here than for the user's kernel, because of the centring."""
-        if self.space.offset is not None:
-            return self.b - self(SparseRows(self.space.offset.shape))[0]  # the user's b is f(0)
+        if (offset := self.space.offset) is not None and self.points is not None:
+            # From w as `coef_` gives it, since a large offset magnifies any difference in rounding.
+            return self._weights_from(self.points[:, offset.indices]) @ offset.data
         return 0.0 if self.space.centre is None else self.space.centre @ self.coef
 
     @property

@@ -159,7 +159,7 @@ class KernelMatrix:
         )
 
     def __matmul__(self, coef: np.ndarray) -> np.ndarray:
-        """K @ coef, computed from the rows of `coef` that are not zero."""
+        """K @ coef, to within `rounding`. It skips zeros in `coef`, and perhaps negligible Kᵢⱼ."""
         if self.is_linear:
             return self.points @ (self.points.T @ coef)
         if self.is_stored:

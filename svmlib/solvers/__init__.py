@@ -114,7 +114,8 @@ def solve(
             break
         if not _gap_is_plainly_wide(problem, solution):
             yield solution
-            if solution.error:  # it was only an estimate, and may be why the caller wants another
+            # It was not good enough. Single precision may be why, so have f computed afresh.
+            if solution.error:
                 solution = replace(solution, error=np.inf)
         # Rounding error near the tolerance can deceive a solver, so a tighter one would not help.
         if not problem.rounding(solution.alpha).max() < tol / 100:

@@ -54,11 +54,15 @@ class KernelRows(ABC):
     """The matrix K over some variables. Several variables may share one point."""
 
     #: The typical error of an entry in single precision, or 0 in double.
-    error: float
+    entry_error: float
 
     def rounding(self, coef: np.ndarray) -> float:
-        """How far those errors can part two entries of coef @ K. They add up as random ones do."""
-        return 8 * self.error * norm(coef, check_finite=False) if self.error else 0.0
+        """An estimate of how far those errors can move the violation, if β changes by `coef`.
+
+        They add up as random errors do. Among thousands of biases, one may be four standard
+        deviations too high and another as far too low.
+        """
+        return 8 * self.entry_error * norm(coef, check_finite=False) if self.entry_error else 0.0
 
     @abstractmethod
     def block(self, chosen: np.ndarray) -> np.ndarray:
@@ -71,7 +75,7 @@ class KernelRows(ABC):
     def restricted(self, chosen: np.ndarray) -> "KernelRows":
         """K over the chosen variables alone. It is valid until this one is next used."""
         if len(chosen) <= STORED_WHOLE:
-            return StoredRows(self.block(chosen), np.arange(len(chosen)), self.error)
+            return StoredRows(self.block(chosen), np.arange(len(chosen)), self.entry_error)
         return self._narrowed(chosen)
 
     @abstractmethod
@@ -83,9 +87,14 @@ class ComputedRows(KernelRows):
     """Computes every value afresh. Variable i belongs to `points[point_of[i]]`."""
 
     def __init__(
-        self, evaluator: KernelEvaluator, points: np.ndarray, point_of: np.ndarray, error: float
+        self,
+        evaluator: KernelEvaluator,
+        points: np.ndarray,
+        point_of: np.ndarray,
+        entry_error: float,
     ) -> None:
-        self.evaluator, self.points, self.point_of, self.error = evaluator, points, point_of, error
+        self.evaluator, self.points, self.point_of = evaluator, points, point_of
+        self.entry_error = entry_error
 
     def _per_point(self, chosen: np.ndarray, coef: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The points whose coefficient is not zero, and those coefficients."""
@@ -102,14 +111,14 @@ class ComputedRows(KernelRows):
 
     def _narrowed(self, chosen: np.ndarray) -> KernelRows:
         kept, point_of = np.unique(self.point_of[chosen], return_inverse=True)
-        return ComputedRows(self.evaluator, self.points[kept], point_of, self.error)
+        return ComputedRows(self.evaluator, self.points[kept], point_of, self.entry_error)
 
 
 class StoredRows(KernelRows):
     """Reads from a Gram matrix of points. Variable i belongs to its row `point_of[i]`."""
 
-    def __init__(self, K: np.ndarray, point_of: np.ndarray, error: float = 0.0) -> None:
-        self.K, self.point_of, self.error = K, point_of, error
+    def __init__(self, K: np.ndarray, point_of: np.ndarray, entry_error: float = 0.0) -> None:
+        self.K, self.point_of, self.entry_error = K, point_of, entry_error
 
     def block(self, chosen: np.ndarray) -> np.ndarray:
         points = self.point_of[chosen]
@@ -120,7 +129,7 @@ class StoredRows(KernelRows):
         return combine_rows(self.K, self.point_of[chosen], coef)[self.point_of]
 
     def _narrowed(self, chosen: np.ndarray) -> KernelRows:
-        return StoredRows(self.K, self.point_of[chosen], self.error)
+        return StoredRows(self.K, self.point_of[chosen], self.entry_error)
 
 
 class CachedRows(ComputedRows):
@@ -136,9 +145,9 @@ class CachedRows(ComputedRows):
         points: np.ndarray,
         point_of: np.ndarray,
         memory: np.ndarray,
-        error: float = 0.0,
+        entry_error: float = 0.0,
     ) -> None:
-        super().__init__(evaluator, points, point_of, error)
+        super().__init__(evaluator, points, point_of, entry_error)
         N = len(points)
         self.memory = memory
         self.store = memory[: len(memory) // N * N].reshape(-1, N)
@@ -178,7 +187,7 @@ class CachedRows(ComputedRows):
     def _narrowed(self, chosen: np.ndarray) -> KernelRows:
         kept, point_of = np.unique(self.point_of[chosen], return_inverse=True)
         memory = self.memory[: 2 * len(kept) ** 2]
-        part = CachedRows(self.evaluator, self.points[kept], point_of, memory, self.error)
+        part = CachedRows(self.evaluator, self.points[kept], point_of, memory, self.entry_error)
         # The part inherits our rows. Taken in order, none is overwritten before it has been read.
         heirs = np.flatnonzero(self.slot[kept] != _NOWHERE)
         heirs = heirs[np.argsort(self.slot[kept[heirs]])]

@@ -43,7 +43,7 @@ def finish(problem: DualProblem, solution: Solution) -> Solution:
 
 
 def _in_floats(problem: DualProblem, start: Solution) -> Solution:
-    # A converged solver's values are good, and computing them again can take as long as solving.
+    # Reuse a converged solver's values, as computing them again can take as long as solving.
     reuse = start.converged and not problem.K.is_linear and not problem.K.is_stored
     values, rough = start.values if reuse else None, np.zeros(problem.size, dtype=bool)
     if values is not None and start.error:

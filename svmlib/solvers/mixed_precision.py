@@ -3,8 +3,8 @@
 A solver that aims at three digits seldom needs sixteen. In single precision a kernel value takes
 under half the time to compute, and half the room to keep. The error in the biases grows with the
 distance that α has moved since they were last exact. So if it passes the tolerance, we compute them
-afresh in double precision and go on, with less far to move. This is *iterative refinement*. When K
-is too ill-conditioned for that to help, the rest is done in double precision.
+afresh in double precision and go on, with less far to move. This is *iterative refinement*. If K is
+too ill-conditioned for that to help, or the solver stalls, the rest is done in double precision.
 
 The certificate is not affected. It computes its own values, always in double precision.
 """
@@ -30,17 +30,21 @@ class MixedPrecision:
         self, problem: DualProblem, start: Solution, tol: float, max_iter: int | None = None
     ) -> Solution:
         last_error = problem.unit
-        while self.rows.error:
+        while self.rows.entry_error:  # that is, while we are in single precision
             if start.error > tol / 2:
                 values = problem.product(problem.signs * start.alpha)
                 start = Solution(start.alpha, start.iterations, values=values)
             end = decompose(problem, start, tol, max_iter, rows=self.rows, progress=self.progress)
             error = self.rows.rounding(end.alpha - (0 if start.values is None else start.alpha))
-            start = replace(end, error=start.error + error)
-            if (end.converged and error <= tol) or end.iterations == max_iter:
-                return start
-            if not tol < error < _WORTH_REFINING * last_error:
+            # Rounding can make K indefinite, and a huge C then lets α run away. Forget such steps.
+            if error < problem.unit:
+                start = replace(end, error=start.error + error)
+                if (end.converged and error <= tol) or end.iterations == max_iter:
+                    return start
+            has_stalled, is_helping = error <= tol, error < _WORTH_REFINING * last_error
+            if has_stalled or not is_helping:
                 del self.rows  # so that two caches are never held at once
-                self.rows, start = kernel_rows(problem, self.cache_size), replace(end, values=None)
+                self.rows = kernel_rows(problem, self.cache_size)
+                start = Solution(start.alpha, start.iterations)
             last_error = error
         return decompose(problem, start, tol, max_iter, rows=self.rows, progress=self.progress)

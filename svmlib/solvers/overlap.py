@@ -13,15 +13,15 @@ from scipy.sparse.linalg import lsqr
 from svmlib.kernels.matrix import EPS, STORED_WHOLE
 from svmlib.problem import DualProblem, NotSeparableError, Solution, Solver
 
-# So many steps of SMO find most hard margins, in less time than the search for overlap takes.
+# This many steps of SMO find most hard margins, in less time than the search for overlap takes.
 _TRIAL = 20_000
 # The most projections, and the most steps in each.
 _ROUNDS, _STEPS = 40, 100
 
 
 def applies(problem: DualProblem) -> bool:
-    """Whether the problem is hard, linear, and too large for finishing to find that out quickly."""
-    K, is_hard = problem.K, bool(np.isinf(problem.upper).all())
+    """Whether it asks for a linear hard margin, on too many points for finishing to be quick."""
+    K, is_hard = problem.K, problem.kind == "classification" and bool(np.isinf(problem.upper).all())
     return is_hard and (K.is_linear or K.is_sparse_linear) and len(K) > STORED_WHOLE
 
 
@@ -33,7 +33,7 @@ def solve_or_refuse(
     if trial.converged:
         return trial
     refuse_overlap(problem)
-    return solver(problem, trial, tol, None)
+    return solver(problem, trial, tol, max_iter)
 
 
 def refuse_overlap(problem: DualProblem) -> None:

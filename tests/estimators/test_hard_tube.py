@@ -107,3 +107,13 @@ def test_rounding_error_does_not_excuse_slack(N, gamma):
 def test_a_fit_cut_short_warns():
     with pytest.warns(ConvergenceWarning, match="Raise max_iter"):
         assert SVR(np.inf, 0.3, max_iter=1).fit(X, y).fit_status_ == 1
+
+
+@pytest.mark.parametrize("form", [sparse.csr_array, np.array])
+def test_a_large_linear_tube_is_not_taken_for_overlapping_classes(form, monkeypatch):
+    monkeypatch.setattr("svmlib.solvers.overlap._TRIAL", 1)
+    random = np.random.default_rng(0)
+    table = random.random((1001, 1200)) * (random.random((1001, 1200)) < 0.01)
+    targets = table @ random.normal(size=1200)
+    model = SVR(C=np.inf, epsilon=0.5).fit(form(table), targets)
+    assert np.abs(model.predict(table) - targets).max() == pytest.approx(0.5, abs=1e-5)

@@ -336,6 +336,13 @@ def test_a_column_far_from_zero_changes_only_the_bias(name):
         assert_allclose(model.cluster_centers_[:, :30] - far, want.cluster_centers_, atol=1e-6)
 
 
+def test_coef_and_intercept_give_each_pairs_decision_beside_a_timestamp():
+    (X, y), random = counts(0, 300, 30), np.random.default_rng(0)
+    A = widened(np.c_[X, 1.7e9 + 100 * random.normal(size=300)])
+    model = SVC(decision_function_shape="ovo").fit(A, y + (np.arange(300) % 3 == 0) * (y > 0))
+    assert_allclose(A @ model.coef_.T + model.intercept_, model.decision_function(A), atol=1e-6)
+
+
 def test_certify_takes_the_bias_of_a_table_far_from_zero():
     X, y = counts(0, 120, 30)
     X[:, 4] += 10**6

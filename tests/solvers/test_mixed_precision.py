@@ -50,15 +50,38 @@ def test_refinement_reaches_more_digits_than_single_precision_has():
     problem, K = stated(20, 2, 10)
     solver = MixedPrecision(problem, 200, False)
     solution = solver(problem, Solution(problem.start), 1e-10)
-    assert solver.rows.error > 0 and violation(problem, K, solution.alpha) < 2e-10
+    assert solver.rows.entry_error > 0 and violation(problem, K, solution.alpha) < 2e-10
 
 
 def test_an_ill_conditioned_problem_ends_in_double_precision():
     problem, K = stated(2, 3, 1e6)
     solver = MixedPrecision(problem, 200, False)
     solution = solver(problem, Solution(problem.start), 1e-3)
-    assert solver.rows.error == solution.error == 0
+    assert solver.rows.entry_error == solution.error == 0
     assert solution.converged and violation(problem, K, solution.alpha) < 1.01e-3
+
+
+@pytest.mark.parametrize("max_iter", [None, 5000])
+@pytest.mark.parametrize("C", [1e12, np.inf])
+def test_steps_that_run_away_are_forgotten(C, max_iter):
+    rng, kernel = np.random.default_rng(1), kernels.Gaussian(2)
+    X = rng.normal(size=(1200, 10))
+    y = np.sin(X[:, 0]) + rng.uniform(-0.3, 0.3, len(X))
+    problem = DualProblem.regression(KernelMatrix.of(kernel, X), y, np.full(len(X), C), 0)
+    solver = MixedPrecision(problem, 200, False)
+    alpha = solver(problem, Solution(problem.start), 1e-3, max_iter).alpha
+    beta = problem.per_point(problem.signs * alpha)
+    assert abs(beta.sum()) < 1e-6 and y @ beta - beta @ kernel(X) @ beta / 2 > 0
+    if max_iter is None:
+        assert_allclose(SVR(C, 0, kernel).fit(X, y).predict(X), y, atol=2e-3)
+
+
+def test_a_hard_margin_that_single_precision_cannot_see():
+    X = np.random.default_rng(0).normal(size=(2500, 3))
+    X = X[abs(X[:, 0]) > 0.02][:1500]
+    y = np.sign(X[:, 0])
+    model = SVC(np.inf, kernels.Gaussian(1e3)).fit(X, y)
+    assert model.certificate_.optimal and (y * model.decision_function(X)).min() > 0.999
 
 
 def test_a_fit_is_certified_even_if_the_error_was_underestimated(monkeypatch):
