@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
 from benchmarks import workloads
-from benchmarks.measure import clock, in_new_process, peak_megabytes, print_table, timed
+from benchmarks.measure import best_times, clock, in_new_process, peak_megabytes, print_table
 from benchmarks.workloads import SPARSE, Workload
 from svmlib import SVC
 
@@ -33,9 +33,8 @@ def _linear(workload: Workload) -> list[Any]:
     X, y = workload.load()
     peak = in_new_process(fit_and_predict, SPARSE.index(workload), "linear")[-1]
     model, peer = SVC(workload.C), LinearSVC(C=workload.C, loss="hinge", random_state=0)
-    seconds, _ = timed(partial(model.fit(X, y).fit, X, y))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        theirs, _ = timed(partial(peer.fit, X, y))
+        seconds, theirs = best_times([partial(m.fit, X, y) for m in (model, peer)])
 
     def primal(fitted: Any) -> float:
         w = fitted.coef_[0]

@@ -31,7 +31,7 @@ _FIRMLY = 0.1
 # All the variables are tested again once the violation has fallen to this share of what it was.
 _CLOSELY = 0.03
 # The last few are at most this many, and a tenth of all.
-_FEW = 3000
+_FEW = 1000
 # After the work of this many full passes, it has stalled. Starting a pass costs so many steps.
 _PASSES, _SETTING_UP = 500, 200
 
