@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from numba.extending import is_jitted
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import svm
 from sklearn.datasets import make_classification, make_moons
@@ -170,8 +169,8 @@ def test_each_loop_is_compiled_for_one_kind_of_array():
         for points in (X, frozen, np.asfortranarray(X), np.hstack([X, X])[:, :d]):
             SVC(kernel=kernels.Gaussian(3)).fit(points, y).predict(points[::2])
             SVC(kernel=kernels.Gaussian(3)).fit(points[:300], y[:300])  # in double precision
-    loops = [f for f in gc.get_objects() if is_jitted(f) and f.__module__.startswith("svmlib")]
-    loops = [f for f in loops if f.stats.cache_path]
+    loops = [f for f in gc.get_objects() if type(f).__name__ == "CPUDispatcher"]
+    loops = [f for f in loops if f.__module__.startswith("svmlib") and f.stats.cache_path]
     assert len(loops) > 10 and {f: f.signatures for f in loops if len(f.signatures) > 1} == {}
 
 
