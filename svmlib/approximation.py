@@ -223,7 +223,8 @@ class RandomFourierFeatures(FeatureMap):
                 strip[:] = points[start : start + rows] @ self.random_weights_
             else:
                 np.matmul(points[start : start + rows], self.random_weights_, out=strip)
-            cosines(strip, self.random_offset_, self._amplitude)
+            # A loaded model's arrays may be read-only, and numba must see only one kind.
+            cosines(strip, np.array(self.random_offset_), self._amplitude)
             if np.isnan(strip).any():
                 raise ValueError("ω·x overflows double precision. Scale X down, or raise sigma.")
 

@@ -371,7 +371,8 @@ def test_coordinate_ascent_is_not_slowed_by_large_columns(name):
     model = getattr(svmlib, name)().fit(A, y)
     assert model.n_iter_ < 200 * len(y)
     # Both bounds, from their definitions.
-    beta, w = model.dual_coef_[0], A[model.support_].T @ model.dual_coef_[0]
+    beta = model.dual_coef_.toarray()[0]
+    w = A[model.support_].T @ beta
     f, epsilon = A @ w + model.intercept_, 0.1 * (name == "SVR")
     loss = np.maximum(0, 1 - y * f if name == "SVC" else np.abs(y - f) - epsilon)
     dual = beta @ y[model.support_] - epsilon * np.abs(beta).sum() - w @ w / 2
