@@ -360,9 +360,10 @@ def _may_leave_hard_tube(problem: DualProblem, most_slack: np.ndarray) -> bool:
     The optimum can soar as a hard tube narrows, so slack is not excused for being within rounding
     error, as it is elsewhere. As p = ε ∓ y, its mean is ε.
     """
-    hard = problem.kind == "regression" and np.isinf(problem.upper).all()
+    if problem.kind != "regression" or not np.isinf(problem.upper).all():
+        return False
     leeway = 1e-6 * problem.p.mean() + 1e-9 * np.ptp(problem.p[: len(problem.K)])
-    return bool(hard and not most_slack.max() <= leeway)
+    return not most_slack.max() <= leeway
 
 
 def for_user(certificate: Certificate, shift: float, N: int | None = None) -> Certificate:

@@ -14,8 +14,11 @@ from svmlib.kernels.base import Kernel
 
 # The nanoseconds of work from which it pays to cut a matrix into blocks, and to wake a thread.
 _WORTH_CUTTING, _WORTH_SHARING = 50_000, 400_000
-# A square block with this side is about 1 MB, which stays in the processor's cache.
-_SIDE = 384
+# A square block of doubles with the first side, or of singles with the second, is about 1 MB, which
+# stays in the processor's cache.
+_SIDE, _LONG_SIDE = 384, 512
+# A Gram matrix is shared out in strips of this many rows, if there would be more than two.
+_STRIP = 128
 # A symmetric product is added up in this many parts, however many threads there are.
 _PARTS = 16
 # Copying one value across the diagonal takes about this many nanoseconds.
@@ -71,7 +74,7 @@ class KernelEvaluator:
         Blocks with the same columns j are visited in order, by one thread.
         """
         # Doubles must stay in the processor's cache, unless they are dear and need long products.
-        side = _SIDE if self.cost < 4 and A.dtype != np.float32 else 512
+        side = _SIDE if self.cost < 4 and A.dtype != np.float32 else _LONG_SIDE
         strips = cut(len(A), side)
         width = side**2 // min(max(len(A), 32), side)
 
@@ -84,7 +87,7 @@ class KernelEvaluator:
     def gram(self, A: np.ndarray) -> np.ndarray:
         """The whole of k(A, A)."""
         cost = self.cost_with(A)
-        if len(A) <= 256 or len(A) ** 2 * cost < _WORTH_SHARING or not self.thread_safe:
+        if len(A) <= 2 * _STRIP or len(A) ** 2 * cost < _WORTH_SHARING or not self.thread_safe:
             return self.block(A, A)
         K = np.empty((len(A), len(A)), np.float32 if A.dtype == np.float32 else float)
 
@@ -95,7 +98,7 @@ class KernelEvaluator:
             if cost > _MIRRORING:
                 K[start:, i] = strip.T
 
-        self._share(work, cut(len(A), 128), K.size * cost)
+        self._share(work, cut(len(A), _STRIP), K.size * cost)
         return K
 
     def combine(self, coef: np.ndarray, A: np.ndarray, B: np.ndarray) -> np.ndarray:

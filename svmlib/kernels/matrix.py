@@ -175,9 +175,9 @@ class KernelMatrix:
 
     def product_at(self, rows: np.ndarray, coef: np.ndarray) -> np.ndarray:
         """K[rows] @ coef."""
-        used = _used(coef)
         if not len(rows):
             return np.zeros(0)
+        used = _used(coef)
         return self.evaluator.combine_near(coef[used], self.restated[used], self.restated[rows])
 
     def rounding(self, coef: np.ndarray) -> np.ndarray:

@@ -48,6 +48,8 @@ def choose_solver(problem: DualProblem, settings: Settings, warm: bool = False) 
     to the short solver, unless a progress bar is wanted. A *linear* problem of over 10,000
     variables is screened: points far from the margin are merged, and a smaller QP is solved. And
     one of over 1,000 *sparse* points goes first to dual coordinate ascent.
+
+    On a large linear hard margin, decomposition pauses once to see whether the classes overlap.
     """
     name = settings.solver
     if name == "cvxpy":

@@ -42,7 +42,7 @@ def refuse_overlap(problem: DualProblem) -> None:
         return
     K = problem.K
     A = sparse.hstack([sparse.csr_array(K.points), np.ones((len(K), 1))], format="csr")
-    A, alpha = sparse.diags_array(problem.signs) @ A[problem.point_of], np.ones(problem.size)
+    A, alpha = sparse.diags_array(problem.signs) @ A, np.ones(problem.size)
     for _ in range(_ROUNDS):
         A.data /= np.maximum(abs(A).max(axis=0).toarray().ravel(), 1e-300)[A.indices]
         if np.abs(A.T @ alpha).max() <= EPS * alpha.sum():  # the last digit of each column
